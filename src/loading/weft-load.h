@@ -1,0 +1,41 @@
+#pragma once
+
+#include "loading/weft-loader.h"
+
+G_BEGIN_DECLS
+
+/**
+ * WeftLoadOptions:
+ * @format: (nullable): a loader's id, to skip sniffing
+ * @options: (nullable) (element-type utf8 utf8): passed on to the loader
+ * @n_shares: 0 for all lanes
+ * @progress: (nullable)
+ * @snapshot_func: (nullable)
+ *
+ * All zeroes is a plain load.
+ */
+typedef struct
+{
+  const char *format;
+  GHashTable *options;
+  guint share;
+  guint n_shares;
+  WeftProgress *progress;
+  WeftSnapshotFunc snapshot_func;
+  gpointer snapshot_data;
+} WeftLoadOptions;
+
+WeftTrace *weft_load (GFile *const *inputs,
+                      guint n_inputs,
+                      const WeftLoadOptions *options,
+                      GCancellable *cancellable,
+                      GError **error);
+WeftTrace *weft_load_and_export (GFile *const *inputs,
+                                 guint n_inputs,
+                                 const WeftLoadOptions *options,
+                                 const char *exporter,
+                                 GOutputStream *output,
+                                 GCancellable *cancellable,
+                                 GError **error);
+
+G_END_DECLS

@@ -1,0 +1,115 @@
+#pragma once
+
+/* All that a loader plugin includes. */
+
+#include <gmodule.h>
+
+#include "loading/weft-source.h"
+#include "model/weft-builder.h"
+#include "util/weft-error.h"
+#include "util/weft-parallel.h"
+
+G_BEGIN_DECLS
+
+/* Changes when a plugin built before would break. Entries added at the end of the table do not
+ * change it: the table carries its size, and what an older plugin lacks reads as NULL. */
+#define WEFT_LOADER_ABI_VERSION 1
+
+typedef enum
+{
+  WEFT_CONFIDENCE_NONE,
+  WEFT_CONFIDENCE_POSSIBLE, /* nothing speaks against it */
+  WEFT_CONFIDENCE_LIKELY,
+  WEFT_CONFIDENCE_CERTAIN, /* a signature */
+} WeftConfidence;
+
+/* What a loader does with several files, or with a folder of them. */
+typedef enum
+{
+  WEFT_INPUTS_ONE,      /* each is a trace of its own, so several are refused */
+  WEFT_INPUTS_EACH,     /* load() adds them one by one, and a bad one does not stop the rest */
+  WEFT_INPUTS_TOGETHER, /* load() gets all of them: the files of one run */
+} WeftInputs;
+
+/**
+ * WeftLoadRequest:
+ * @sources: (array length=n_sources): at least one
+ * @options: (element-type utf8 utf8): from the user, for the loader to interpret
+ * @share: with @n_shares, the subset of lanes that is wanted; see weft_load_request_wants_lane()
+ */
+typedef struct
+{
+  WeftSource *const *sources;
+  guint n_sources;
+  GHashTable *options;
+  guint share;
+  guint n_shares;
+  WeftProgress *progress;
+  GCancellable *cancellable;
+} WeftLoadRequest;
+
+/* A loader defines every lane, and may skip the events of those that are not wanted. */
+static inline gboolean
+weft_load_request_wants_lane (const WeftLoadRequest *self, WeftLaneId lane)
+{
+  return lane % self->n_shares == self->share;
+}
+
+/**
+ * WeftExporter:
+ * @id: the FORMAT of `weft-cli export --format`
+ * @write: reads the sources itself, since a format's own tables hold more than the model keeps;
+ *   it reports what is cut or odd to @builder, and adds nothing else to it
+ */
+typedef struct
+{
+  const char *id;
+  const char *title;
+  const char *extension;
+  gboolean (*write) (const WeftLoadRequest *request,
+                     WeftBuilder *builder,
+                     GOutputStream *output,
+                     GError **error);
+} WeftExporter;
+
+/**
+ * WeftLoader:
+ * @id: the `format` of `weft-cli info`
+ * @title: for people
+ * @patterns: (array zero-terminated=1): globs for the file dialog; they never choose the loader
+ * @sniff: judges the first bytes, unpacked and followed by a NUL, of a file called @name
+ * @load: fills the builder. Damage after a sound start is a %WEFT_SEVERITY_LOSS and not an error.
+ *   An error names the place and the cause; with one source, the caller adds the file's name
+ * @find_anchor: (nullable): for traces of many files. Given a folder, or a file that no loader is
+ *   certain of, returns the file to load in its place, or %NULL with or without an error
+ * @exporters: (nullable) (array zero-terminated=1)
+ *
+ * The table that a plugin exports. Its functions may run on several threads at once.
+ */
+typedef struct
+{
+  guint32 abi_version;
+  guint32 size;
+  const char *id;
+  const char *title;
+  const char *const *patterns;
+  WeftInputs inputs;
+  WeftConfidence (*sniff) (const char *head, gsize length, const char *name);
+  gboolean (*load) (const WeftLoadRequest *request, WeftBuilder *builder, GError **error);
+  GFile *(*find_anchor) (GFile *file, GError **error);
+  const WeftExporter *exporters;
+} WeftLoader;
+
+/* Opens the initialiser of a #WeftLoader. */
+#define WEFT_LOADER_HEADER .abi_version = WEFT_LOADER_ABI_VERSION, .size = sizeof (WeftLoader)
+
+/**
+ * weft_plugin_get_loader:
+ *
+ * The one symbol that a plugin exports.
+ *
+ * Returns: (transfer none): its table
+ */
+G_MODULE_EXPORT const WeftLoader *weft_plugin_get_loader (void);
+
+G_END_DECLS

@@ -1,0 +1,23 @@
+gio_dep = dependency('gio-2.0', version: '>= 2.74')
+
+# Each folder adds its files and its libraries, in the order that includes may run.
+libweft_sources = []
+libweft_deps = [gio_dep, cc.find_library('m')]
+
+subdir('util')
+subdir('model')
+subdir('loading')
+
+libweft = shared_library('weft-1', libweft_sources,
+  dependencies: libweft_deps,
+  include_directories: root_include,
+  install: true,
+)
+
+libweft_dep = declare_dependency(
+  link_with: libweft,
+  dependencies: libweft_deps,
+  include_directories: [root_include, include_directories('.')],
+)
+
+subdir('loaders')

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "model/weft-lane-builder.h"
+#include "model/weft-trace.h"
+
+G_BEGIN_DECLS
+
+/**
+ * WeftBuilder:
+ *
+ * What a loader fills. Every call may come from any thread, so lanes can be read in parallel.
+ */
+#define WEFT_TYPE_BUILDER (weft_builder_get_type ())
+G_DECLARE_FINAL_TYPE (WeftBuilder, weft_builder, WEFT, BUILDER, GObject)
+
+/**
+ * WeftSnapshotFunc:
+ * @snapshot: (transfer none): what is finished so far; links appear only in the final trace
+ *
+ * Called from a loading thread.
+ */
+typedef void (*WeftSnapshotFunc) (WeftTrace *snapshot, gpointer user_data);
+
+/* For whoever runs a load. */
+WeftBuilder *weft_builder_new (const char *title);
+void weft_builder_set_format (WeftBuilder *self, const char *format);
+void weft_builder_set_snapshot_func (WeftBuilder *self, WeftSnapshotFunc func, gpointer user_data);
+WeftTrace *weft_builder_finish (WeftBuilder *self, GError **error);
+
+/* For loaders. The axis is nanoseconds unless one says otherwise. */
+WeftCatalog *weft_builder_get_catalog (WeftBuilder *self);
+void weft_builder_set_ticks_per_second (WeftBuilder *self, guint64 ticks_per_second);
+void weft_builder_set_category_label (WeftBuilder *self, WeftCategory category, const char *label);
+void weft_builder_set_preferred_view (WeftBuilder *self, const char *view);
+void weft_builder_add_metadata (WeftBuilder *self, WeftProperty property);
+void weft_builder_add_metadata_string (WeftBuilder *self, const char *key, const char *value);
+void weft_builder_add_marker (WeftBuilder *self, const WeftMarker *marker);
+void weft_builder_count_records (WeftBuilder *self, guint64 count);
+void weft_builder_report (WeftBuilder *self, WeftSeverity severity, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+
+WeftLaneGroupId weft_builder_add_lane_group (WeftBuilder *self, const WeftLaneGroup *group);
+void weft_builder_rename_lane_group (WeftBuilder *self, WeftLaneGroupId group, WeftStringId name);
+WeftLaneId weft_builder_add_lane (WeftBuilder *self, const WeftLaneInfo *info);
+void weft_builder_update_lane (WeftBuilder *self,
+                               WeftLaneId lane,
+                               WeftStringId name,
+                               WeftPropertiesId properties);
+
+/* A lane is opened once. Closing it at once frees its scratch memory for the next, and shows it
+ * to the user; weft_builder_finish() closes the rest, in parallel. */
+WeftLaneBuilder *weft_builder_open_lane (WeftBuilder *self, WeftLaneId lane);
+void weft_builder_close_lane (WeftBuilder *self, WeftLaneBuilder *lane);
+
+/* Offers a snapshot, unless one was made a moment ago. Closing a lane does this by itself. */
+void weft_builder_publish (WeftBuilder *self);
+
+G_END_DECLS

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "util/weft-vector.h"
+
+G_BEGIN_DECLS
+
+/**
+ * WeftArena:
+ *
+ * Memory that is handed out from any thread, never moves, and is freed all at once. Every column
+ * of a trace comes from an arena, so this is the one place that decides what backs them.
+ */
+typedef struct _WeftArena WeftArena;
+
+WeftArena *weft_arena_new (void);
+WeftArena *weft_arena_ref (WeftArena *self);
+void weft_arena_unref (WeftArena *self);
+
+gpointer weft_arena_alloc (WeftArena *self, gsize size);
+gpointer weft_arena_take (WeftArena *self, WeftVector *vector, gsize element_size);
+gsize weft_arena_get_size (WeftArena *self);
+
+#define weft_arena_array(self, Type, count)                                                        \
+  ((Type *) weft_arena_alloc ((self), sizeof (Type) * (count)))
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftArena, weft_arena_unref)
+
+G_END_DECLS

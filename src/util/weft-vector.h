@@ -1,0 +1,39 @@
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+/**
+ * WeftVector:
+ *
+ * A growing array for loops that run once per event, where the call and the copy in
+ * g_array_append_val() cost more than the rest. All zeroes is an empty vector.
+ */
+typedef struct
+{
+  gpointer data;
+  gsize length;
+  gsize capacity;
+} WeftVector;
+
+void weft_vector_reserve (WeftVector *self, gsize capacity, gsize element_size);
+void weft_vector_clear (WeftVector *self);
+
+static inline gpointer
+weft_vector_extend (WeftVector *self, gsize count, gsize element_size)
+{
+  if (G_UNLIKELY (self->length + count > self->capacity))
+    weft_vector_reserve (self, self->length + count, element_size);
+  self->length += count;
+  return (char *) self->data + (self->length - count) * element_size;
+}
+
+/* Appends an element, not initialised, and gives its address. */
+#define weft_vector_push(self, Type) ((Type *) weft_vector_extend ((self), 1, sizeof (Type)))
+#define weft_vector_index(self, Type, index) (((Type *) (self)->data)[index])
+#define weft_vector_last(self, Type) weft_vector_index (self, Type, (self)->length - 1)
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftVector, weft_vector_clear)
+
+G_END_DECLS

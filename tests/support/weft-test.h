@@ -1,0 +1,43 @@
+#pragma once
+
+#include "loading/weft-load.h"
+
+G_BEGIN_DECLS
+
+/* Starts the test framework, with a scratch folder that is removed at exit. */
+void weft_test_init (int *argc, char ***argv);
+
+/* Paths are relative to the top of the source tree, and to the scratch folder. */
+char *weft_test_source_path (const char *relative);
+char *weft_test_scratch_path (const char *relative);
+
+/* Writes a scratch file, making its folders, and returns its path. @length may be -1. */
+char *weft_test_write (const char *relative, gconstpointer contents, gssize length);
+/* Copies a folder of the source tree to a new scratch folder, and returns its path. */
+char *weft_test_copy_folder (const char *relative);
+
+WeftTrace *weft_test_try_load (const char *path, GError **error);
+WeftTrace *weft_test_load (const char *path);
+WeftTrace *weft_test_load_source (const char *relative);
+
+/* Whether some diagnostic contains @text. */
+gboolean weft_test_has_diagnostic (WeftTrace *trace, const char *text);
+
+/* The spans of a track in recorded time, as "main[0,9](f[1,2] g[3,4])". */
+char *weft_test_dump_track (WeftTrace *trace, WeftLaneId lane, guint track);
+/* A set of properties, as "key=value, key=value". */
+char *weft_test_dump_properties (WeftTrace *trace, WeftLaneId lane, WeftEventProperties set);
+
+typedef struct
+{
+  int status;
+  char *output;
+  char *errors;
+} WeftTestRun;
+
+void weft_test_run_clear (WeftTestRun *self);
+WeftTestRun weft_test_run_cli (const char *first_argument, ...) G_GNUC_NULL_TERMINATED;
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftTestRun, weft_test_run_clear)
+
+G_END_DECLS
