@@ -13,6 +13,8 @@ typedef enum
   WEFT_VALUE_ADDRESS,  /* number, shown in hexadecimal */
   WEFT_VALUE_BYTES,    /* number */
   WEFT_VALUE_LANE,     /* number: a #WeftLaneId */
+  WEFT_VALUE_GRAPH,    /* number: a #WeftGraphId */
+  WEFT_VALUE_NODE,     /* number: see weft_property_node() */
   WEFT_VALUE_INTEGER,  /* integer */
   WEFT_VALUE_DURATION, /* integer: nanoseconds */
   WEFT_VALUE_REAL,     /* real */

@@ -43,14 +43,19 @@ typedef enum
   WEFT_REF_LANE,
   WEFT_REF_SPAN, /* series: the track; index: the edge that enters the span */
   WEFT_REF_INSTANT,
-  WEFT_REF_ENDPOINT, /* stands for its link or collective too */
-  WEFT_REF_SAMPLE,   /* series: which of the lane's counter series */
-  WEFT_REF_MARKER,   /* index: the marker */
+  WEFT_REF_ENDPOINT,    /* stands for its link or collective too */
+  WEFT_REF_SAMPLE,      /* series: which of the lane's counter series */
+  WEFT_REF_MARKER,      /* index: the marker */
+  WEFT_REF_GRAPH_GROUP, /* index: the group */
+  WEFT_REF_GRAPH,
+  WEFT_REF_NODE, /* index: its row in the graph, as for the next two */
+  WEFT_REF_EDGE,
+  WEFT_REF_BLOCK,
 } WeftRefKind;
 
 /**
  * WeftRef:
- * @owner: the lane that holds the thing, where one does
+ * @owner: the lane or the graph that holds the thing, where one does
  *
  * Names one thing in a trace. Views hold these, never pointers. Unused fields are 0.
  */
