@@ -10,11 +10,20 @@ application_id = 'app.weft.Weft'
 cc = meson.get_compiler('c')
 i18n = import('i18n')
 
-loader_subdir = get_option('libdir') / 'weft' / 'loaders'
+# The library is private, and finds its plugins and data by relative paths.
+library_subdir = get_option('libdir') / 'weft'
+loader_subdir = library_subdir / 'loaders'
+prefix = get_option('prefix')
+relative_path = [find_program('realpath'), '--canonicalize-missing', '--no-symlinks', '--relative-to']
+datadir_from_library = run_command(relative_path, prefix / library_subdir,
+  prefix / get_option('datadir'), check: true).stdout().strip()
+program_rpath = '$ORIGIN' / run_command(relative_path, prefix / get_option('bindir'),
+  prefix / library_subdir, check: true).stdout().strip()
 
 config = configuration_data()
 config.set_quoted('APPLICATION_ID', application_id)
 config.set_quoted('PACKAGE_VERSION', meson.project_version())
+config.set_quoted('DATADIR_FROM_LIBRARY', datadir_from_library)
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 config.set_quoted('G_LOG_DOMAIN', 'Weft')
 configure_file(output: 'config.h', configuration: config)

@@ -7,11 +7,13 @@ libweft_deps = [gio_dep, cc.find_library('m')]
 subdir('util')
 subdir('model')
 subdir('loading')
+subdir('export')
 
 libweft = shared_library('weft-1', libweft_sources,
   dependencies: libweft_deps,
   include_directories: root_include,
   install: true,
+  install_dir: library_subdir,
 )
 
 libweft_dep = declare_dependency(
@@ -21,3 +23,4 @@ libweft_dep = declare_dependency(
 )
 
 subdir('loaders')
+subdir('cli')

@@ -1,0 +1,45 @@
+test_env = environment({
+  'GIO_USE_VFS': 'local',
+  'GSETTINGS_BACKEND': 'memory',
+  'G_DEBUG': 'gc-friendly',
+  'LC_ALL': 'C.UTF-8',
+  'MALLOC_CHECK_': '2',
+})
+
+test_support = static_library('weft-test',
+  files(
+    'support/weft-test.c',
+  ),
+  c_args: [
+    '-DWEFT_TEST_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+    '-DWEFT_TEST_CLI="@0@"'.format(weft_cli.full_path()),
+  ],
+  dependencies: libweft_dep,
+)
+test_dep = declare_dependency(
+  link_with: test_support,
+  include_directories: include_directories('.'),
+  dependencies: libweft_dep,
+)
+
+# Each folder is a suite. It sets `programs`, a dictionary from NAME, for test-NAME.c, to a
+# dictionary of its further `sources` and `dependencies`.
+suites = [
+  'model',
+]
+
+foreach suite : suites
+  subdir(suite)
+  foreach name, extra : programs
+    program = executable('test-' + name, suite / 'test-@0@.c'.format(name), extra.get('sources', []),
+      dependencies: [test_dep, extra.get('dependencies', [])],
+    )
+    test(name, program,
+      suite: suite,
+      protocol: 'tap',
+      env: test_env,
+      depends: [loaders, weft_cli],
+      timeout: 180,
+    )
+  endforeach
+endforeach

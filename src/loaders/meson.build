@@ -12,6 +12,6 @@ foreach id : loader_ids
     gnu_symbol_visibility: 'hidden',
     install: true,
     install_dir: loader_subdir,
-    install_rpath: '$ORIGIN/../..',
+    install_rpath: '$ORIGIN/..',
   )
 endforeach

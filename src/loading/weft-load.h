@@ -25,6 +25,7 @@ typedef struct
   gpointer snapshot_data;
 } WeftLoadOptions;
 
+char *weft_load_dup_title (GFile *const *inputs, guint n_inputs);
 WeftTrace *weft_load (GFile *const *inputs,
                       guint n_inputs,
                       const WeftLoadOptions *options,

@@ -56,9 +56,6 @@ void weft_source_skip (WeftSource *self, gsize length);
 /* Returns %FALSE at the end, or with @error set. A BOM before the first line is dropped. */
 gboolean weft_source_read_line (WeftSource *self, WeftLine *line, GError **error);
 
-/* Everything that is unread, mapped if the file is plain. */
-GBytes *weft_source_read_all (WeftSource *self, GError **error);
-
 /* Lets go of the file, if it can be opened again; the next read then starts from the top. */
 void weft_source_close (WeftSource *self);
 

@@ -35,6 +35,8 @@ void weft_builder_set_preferred_view (WeftBuilder *self, const char *view);
 void weft_builder_add_metadata (WeftBuilder *self, WeftProperty property);
 void weft_builder_add_metadata_string (WeftBuilder *self, const char *key, const char *value);
 void weft_builder_add_marker (WeftBuilder *self, const WeftMarker *marker);
+/* For whole objects that a trace carries and does not look into, such as tables and profiles. */
+void weft_builder_attach (WeftBuilder *self, GObject *attachment);
 void weft_builder_count_records (WeftBuilder *self, guint64 count);
 void weft_builder_report (WeftBuilder *self, WeftSeverity severity, const char *format, ...)
     G_GNUC_PRINTF (3, 4);

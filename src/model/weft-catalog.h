@@ -130,6 +130,8 @@ const WeftProperty *
 weft_catalog_get_properties (const WeftCatalog *self, WeftPropertiesId id, gsize *count);
 const WeftProperty *
 weft_catalog_find_property (const WeftCatalog *self, WeftPropertiesId id, WeftStringId key);
+void
+weft_catalog_append_value (const WeftCatalog *self, const WeftProperty *property, GString *text);
 guint32 weft_catalog_get_n_names (const WeftCatalog *self);
 WeftNameId weft_catalog_get_nth_name (const WeftCatalog *self, guint32 index);
 const WeftName *weft_catalog_get_name (const WeftCatalog *self, WeftNameId id);

@@ -31,6 +31,11 @@ typedef enum
   WEFT_N_CATEGORIES,
 } WeftCategory;
 
+/* Runs the statement after it for each category that has its bit in @mask. */
+#define WEFT_FOREACH_CATEGORY(category, mask)                                                      \
+  for (guint left_ = (mask), category; left_ != 0 && ((category) = __builtin_ctz (left_), TRUE);   \
+       left_ &= left_ - 1) /* NOLINT(bugprone-macro-parentheses) */
+
 const char *weft_category_get_label (WeftCategory category);
 WeftCategory weft_category_guess (const char *function);
 

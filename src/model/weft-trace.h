@@ -17,6 +17,7 @@ G_DECLARE_FINAL_TYPE (WeftTrace, weft_trace, WEFT, TRACE, GObject)
 
 /* The ticks per second of an axis that is only the order of events. */
 #define WEFT_AXIS_ORDER 0
+#define WEFT_NANOSECONDS_PER_SECOND 1000000000
 
 typedef enum
 {
@@ -94,6 +95,7 @@ gboolean weft_trace_is_final (WeftTrace *self);
 guint16 weft_trace_get_categories (WeftTrace *self);
 const char *weft_trace_get_category_label (WeftTrace *self, WeftCategory category);
 const char *weft_trace_get_preferred_view (WeftTrace *self);
+GPtrArray *weft_trace_dup_attachments (WeftTrace *self, GType type);
 
 guint64 weft_trace_get_ticks_per_second (WeftTrace *self);
 gint64 weft_trace_to_nanoseconds (WeftTrace *self, WeftTime ticks);

@@ -2,6 +2,8 @@ libweft_sources += files(
   'weft-arena.c',
   'weft-error.c',
   'weft-format.c',
+  'weft-id-map.c',
+  'weft-install.c',
   'weft-interner.c',
   'weft-parallel.c',
   'weft-vector.c',

@@ -97,6 +97,19 @@ weft_arena_alloc (WeftArena *self, gsize size)
 }
 
 /**
+ * weft_arena_copy:
+ *
+ * Returns: (transfer none): a copy of @data
+ */
+gpointer
+weft_arena_copy (WeftArena *self, gconstpointer data, gsize size)
+{
+  gpointer copy = weft_arena_alloc (self, size);
+
+  return size == 0 ? copy : memcpy (copy, data, size);
+}
+
+/**
  * weft_arena_take:
  * @vector: left empty; a small one keeps its storage, to be filled again while it is warm
  *
@@ -110,11 +123,8 @@ weft_arena_take (WeftArena *self, WeftVector *vector, gsize element_size)
 
   if (size < ADOPTED_SIZE)
     {
-      data = weft_arena_alloc (self, size);
-      if (size > 0)
-        memcpy (data, vector->data, size);
       vector->length = 0;
-      return data;
+      return weft_arena_copy (self, vector->data, size);
     }
 
   data = g_realloc (vector->data, size);

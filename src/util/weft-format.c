@@ -4,6 +4,39 @@
 
 #include <math.h>
 
+/* An export writes millions of these, and g_string_append_printf() allocates for each. */
+void
+weft_append_unsigned (GString *text, guint64 value)
+{
+  char digits[20];
+  char *first = digits + sizeof digits;
+
+  do
+    *--first = '0' + value % 10;
+  while ((value /= 10) != 0);
+
+  g_string_append_len (text, first, digits + sizeof digits - first);
+}
+
+void
+weft_append_integer (GString *text, gint64 value)
+{
+  if (value < 0)
+    g_string_append_c (text, '-');
+  weft_append_unsigned (text, value < 0 ? -(guint64) value : (guint64) value);
+}
+
+/* Reads back equal, and is short where it can be. */
+void
+weft_append_real (GString *text, double value)
+{
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (g_ascii_strtod (g_ascii_formatd (digits, sizeof digits, "%.15g", value), NULL) != value)
+    g_ascii_dtostr (digits, sizeof digits, value);
+  g_string_append (text, digits);
+}
+
 /**
  * weft_format_count:
  *

@@ -4,7 +4,13 @@
 
 G_BEGIN_DECLS
 
-/* Text for people, in their locale. Files and scripts get plain numbers instead. */
+/* Numbers for files and scripts, the same in every locale. */
+
+void weft_append_unsigned (GString *text, guint64 value);
+void weft_append_integer (GString *text, gint64 value);
+void weft_append_real (GString *text, double value);
+
+/* Text for people, in their locale. */
 
 char *weft_format_count (guint64 count);
 char *weft_format_number (double value);

@@ -19,6 +19,9 @@ typedef struct
 
 void weft_vector_reserve (WeftVector *self, gsize capacity, gsize element_size);
 void weft_vector_clear (WeftVector *self);
+gboolean weft_sort (gpointer elements, gsize count, gsize element_size, GCompareFunc compare);
+
+#define WEFT_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static inline gpointer
 weft_vector_extend (WeftVector *self, gsize count, gsize element_size)

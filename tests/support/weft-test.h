@@ -28,6 +28,15 @@ char *weft_test_dump_track (WeftTrace *trace, WeftLaneId lane, guint track);
 /* A set of properties, as "key=value, key=value". */
 char *weft_test_dump_properties (WeftTrace *trace, WeftLaneId lane, WeftEventProperties set);
 
+typedef void (*WeftTestDamageFunc) (WeftTrace *trace, gboolean is_cut, gsize place);
+
+/* Cuts the scratch file @victim, or flips a bit of it, at seeded places, and loads @input each
+ * time. There must be a trace or an error; @check, which may be %NULL, sees the traces. */
+void weft_test_sweep_damage (const char *victim,
+                             const char *input,
+                             guint rounds,
+                             WeftTestDamageFunc check);
+
 typedef struct
 {
   int status;
@@ -36,6 +45,7 @@ typedef struct
 } WeftTestRun;
 
 void weft_test_run_clear (WeftTestRun *self);
+WeftTestRun weft_test_spawn (const char *const *arguments);
 WeftTestRun weft_test_run_cli (const char *first_argument, ...) G_GNUC_NULL_TERMINATED;
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftTestRun, weft_test_run_clear)

@@ -1,0 +1,89 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cli/weft-cli.h"
+#include "util/weft-install.h"
+
+#define EXIT_USAGE 2
+
+typedef struct
+{
+  const char *name;
+  const char *synopsis;
+  const char *summary;
+  gboolean (*run) (WeftCall *call, GError **error);
+} Command;
+
+static const Command commands[] = {
+  { "info", N_ ("INPUT…"), N_ ("Say what an input holds"), weft_cli_info },
+};
+
+static void
+print_usage (FILE *stream)
+{
+  fprintf (stream, "%s\n\n", _ ("Usage: weft-cli COMMAND [OPTION…] INPUT…"));
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    fprintf (stream, "  %-10s %s\n", commands[i].name, _ (commands[i].summary));
+  fprintf (stream, "\n%s\n", _ ("“weft-cli COMMAND --help” lists the options of a command."));
+}
+
+static int
+run (const Command *command, char **arguments)
+{
+  g_autoptr (GError) error = NULL;
+  g_auto (WeftCall) call = {
+    .command = command->name,
+    .synopsis = _ (command->synopsis),
+    .summary = _ (command->summary),
+    .arguments = g_strdupv (arguments),
+  };
+
+  if (command->run (&call, &error))
+    return EXIT_SUCCESS;
+
+  /* Whoever reads our output has seen enough, as `head` does. */
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE))
+    return EXIT_SUCCESS;
+
+  weft_cli_complain (NULL, error->message);
+
+  return error->domain == G_OPTION_ERROR || g_error_matches (error, WEFT_ERROR, WEFT_ERROR_USAGE)
+             ? EXIT_USAGE
+             : EXIT_FAILURE;
+}
+
+int
+main (int argc, char **argv)
+{
+  const char *name = argc > 1 ? argv[1] : "";
+
+  g_set_prgname ("weft-cli");
+  weft_install_init_locale ();
+
+  /* Inputs are paths, so there is no need to load GVfs and talk to its daemon. */
+  g_setenv ("GIO_USE_VFS", "local", FALSE);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (g_str_equal (name, commands[i].name))
+      return run (&commands[i], argv + 1);
+
+  if (g_str_equal (name, "--version"))
+    {
+      puts ("weft-cli " PACKAGE_VERSION);
+      return EXIT_SUCCESS;
+    }
+  if (g_str_equal (name, "--help") || g_str_equal (name, "-h"))
+    {
+      print_usage (stdout);
+      return EXIT_SUCCESS;
+    }
+
+  if (*name != '\0')
+    weft_cli_complain (_ ("No such command"), name);
+  print_usage (stderr);
+
+  return EXIT_USAGE;
+}

@@ -1,0 +1,11 @@
+cli_sources = files(
+  'main.c',
+  'weft-cli.c',
+  'weft-cli-info.c',
+)
+
+weft_cli = executable('weft-cli', cli_sources,
+  dependencies: [libweft_dep, dependency('gio-unix-2.0')],
+  install: true,
+  install_rpath: program_rpath,
+)

@@ -1,0 +1,238 @@
+/* What the commands share: options, loading with progress, and output. */
+
+#include "config.h"
+
+#include "cli/weft-cli.h"
+
+#include <gio/gunixoutputstream.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "loading/weft-registry.h"
+#include "util/weft-format.h"
+
+#define PROGRESS_INTERVAL (300 * G_TIME_SPAN_MILLISECOND)
+
+typedef struct
+{
+  WeftProgress progress;
+  GAsyncQueue *stop;
+} Meter;
+
+void
+weft_call_clear (WeftCall *self)
+{
+  g_strfreev (self->arguments);
+  g_strfreev (self->loader_options);
+  g_free (self->output);
+  g_free (self->input_format);
+}
+
+/* Writes a line to standard error. @kind may be %NULL. */
+void
+weft_cli_complain (const char *kind, const char *message)
+{
+  g_autofree char *printable = weft_format_printable (message);
+
+  fprintf (stderr, "%s: %s%s%s\n", g_get_prgname (), kind != NULL ? kind : "",
+           kind != NULL ? ": " : "", printable);
+}
+
+/**
+ * weft_call_parse:
+ * @entries: (nullable): the command's own options
+ */
+gboolean
+weft_call_parse (WeftCall *self, const GOptionEntry *entries, WeftCallFlags flags, GError **error)
+{
+  const GOptionEntry loading[] = {
+    { "input-format", 0, 0, G_OPTION_ARG_STRING, &self->input_format,
+      N_ ("Use this loader, whatever the content"), N_ ("FORMAT") },
+    { "option", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->loader_options,
+      N_ ("Pass an option to the loader"), N_ ("KEY=VALUE") },
+    { "raw-clocks", 0, 0, G_OPTION_ARG_NONE, &self->wants_raw_clocks,
+      N_ ("Keep times as recorded, even where they break causality"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry writing[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output, N_ ("Write to this file"),
+      N_ ("OUT") },
+    G_OPTION_ENTRY_NULL,
+  };
+  g_autofree char *usage = g_strconcat (self->command, " ", self->synopsis, NULL);
+  g_autoptr (GOptionContext) context = g_option_context_new (usage);
+  g_autoptr (GStrvBuilder) rest = g_strv_builder_new ();
+  gboolean has_seen_separator = FALSE;
+
+  g_option_context_set_summary (context, self->summary);
+  if (entries != NULL)
+    g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  if (flags & WEFT_CALL_WRITES)
+    g_option_context_add_main_entries (context, writing, GETTEXT_PACKAGE);
+  if (flags & WEFT_CALL_LOADS)
+    g_option_context_add_main_entries (context, loading, GETTEXT_PACKAGE);
+
+  if (!g_option_context_parse_strv (context, &self->arguments, error))
+    return FALSE;
+
+  for (guint i = 1; self->arguments[i] != NULL; i++)
+    if (!has_seen_separator && g_str_equal (self->arguments[i], "--"))
+      has_seen_separator = TRUE;
+    else
+      g_strv_builder_add (rest, self->arguments[i]);
+  g_strfreev (self->arguments);
+  self->arguments = g_strv_builder_end (rest);
+
+  return TRUE;
+}
+
+static gpointer
+show_progress (gpointer data)
+{
+  Meter *meter = data;
+
+  while (g_async_queue_timeout_pop (meter->stop, PROGRESS_INTERVAL) == NULL)
+    fprintf (stderr, "\r%s %3.0f%%", _ ("Reading…"),
+             100 * weft_progress_get_fraction (&meter->progress));
+  fputs ("\r\033[K", stderr);
+
+  return NULL;
+}
+
+static GHashTable *
+parse_loader_options (char *const *pairs, GError **error)
+{
+  g_autoptr (GHashTable) options = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+
+  for (; pairs != NULL && *pairs != NULL; pairs++)
+    {
+      const char *equals = strchr (*pairs, '=');
+
+      if (equals == NULL)
+        {
+          weft_fail (error, WEFT_ERROR_USAGE, _ ("--option takes KEY=VALUE, not “%s”"), *pairs);
+          return NULL;
+        }
+      g_hash_table_insert (options, g_strndup (*pairs, equals - *pairs), g_strdup (equals + 1));
+    }
+
+  return g_steal_pointer (&options);
+}
+
+static void
+print_warnings (WeftTrace *trace)
+{
+  guint count = 0;
+  const WeftDiagnostic *diagnostics =
+      trace != NULL ? weft_trace_get_diagnostics (trace, &count) : NULL;
+
+  for (const char *const *refusal = weft_registry_get_refusals (); *refusal != NULL; refusal++)
+    weft_cli_complain (_ ("warning"), *refusal);
+
+  for (guint i = 0; i < count; i++)
+    if (diagnostics[i].severity != WEFT_SEVERITY_NOTE)
+      weft_cli_complain (_ ("warning"), weft_trace_get_string (trace, diagnostics[i].message));
+}
+
+static WeftTrace *
+load (WeftCall *self,
+      char *const *inputs,
+      const char *exporter,
+      GOutputStream *output,
+      GError **error)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GHashTable) loader_options = parse_loader_options (self->loader_options, error);
+  g_autoptr (GAsyncQueue) stop = g_async_queue_new ();
+  Meter meter = { .stop = stop };
+  WeftLoadOptions options = { .format = self->input_format,
+                              .options = loader_options,
+                              .progress = &meter.progress };
+  GThread *display = NULL;
+  WeftTrace *trace;
+
+  if (loader_options == NULL)
+    return NULL;
+  if (*inputs == NULL)
+    {
+      weft_fail (error, WEFT_ERROR_USAGE, _ ("No input is named"));
+      return NULL;
+    }
+
+  for (; *inputs != NULL; inputs++)
+    g_ptr_array_add (files,
+                     g_file_new_for_path (g_str_equal (*inputs, "-") ? "/dev/stdin" : *inputs));
+
+  if (isatty (STDERR_FILENO) && exporter == NULL)
+    display = g_thread_new ("weft-progress", show_progress, &meter);
+
+  trace = weft_load_and_export ((GFile *const *) files->pdata, files->len, &options, exporter,
+                                output, NULL, error);
+
+  g_async_queue_push (stop, &meter);
+  g_clear_pointer (&display, g_thread_join);
+  print_warnings (trace);
+
+  return trace;
+}
+
+/**
+ * weft_call_load:
+ *
+ * Returns: (transfer full) (nullable): the trace
+ */
+WeftTrace *
+weft_call_load (WeftCall *self, char *const *inputs, GError **error)
+{
+  return load (self, inputs, NULL, NULL, error);
+}
+
+/* Runs an exporter of the inputs' loader. */
+gboolean
+weft_call_export (WeftCall *self,
+                  char *const *inputs,
+                  const char *exporter,
+                  GOutputStream *output,
+                  GError **error)
+{
+  g_autoptr (WeftTrace) diagnostics = load (self, inputs, exporter, output, error);
+
+  return diagnostics != NULL;
+}
+
+gboolean
+weft_call_write (WeftCall *self, WeftWriteFunc write, gpointer user_data, GError **error)
+{
+  g_autoptr (GOutputStream) standard_output = NULL;
+  g_autoptr (GFile) file = NULL;
+
+  if (self->output == NULL || g_str_equal (self->output, "-"))
+    {
+      standard_output = g_unix_output_stream_new (STDOUT_FILENO, FALSE);
+      return write (standard_output, user_data, error);
+    }
+
+  file = g_file_new_for_path (self->output);
+  for (guint i = 0; self->arguments[i] != NULL; i++)
+    {
+      g_autoptr (GFile) input = g_file_new_for_path (self->arguments[i]);
+
+      if (!weft_output_check_not_input (file, input, error))
+        return FALSE;
+    }
+
+  return weft_output_replace (file, write, user_data, NULL, error);
+}
+
+static gboolean
+write_text (GOutputStream *output, gpointer text, GError **error)
+{
+  return weft_output_flush (output, text, error);
+}
+
+gboolean
+weft_call_write_text (WeftCall *self, GString *text, GError **error)
+{
+  return weft_call_write (self, write_text, text, error);
+}

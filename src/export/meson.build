@@ -1,0 +1,5 @@
+libweft_sources += files(
+  'weft-info.c',
+  'weft-json.c',
+  'weft-output.c',
+)

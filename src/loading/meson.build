@@ -1,0 +1,11 @@
+libweft_sources += files(
+  'weft-inputs.c',
+  'weft-load.c',
+  'weft-registry.c',
+  'weft-source.c',
+  'weft-unpacker.c',
+)
+libweft_deps += [
+  dependency('gmodule-no-export-2.0'),
+  dependency('libarchive'),
+]

@@ -1,0 +1,16 @@
+libweft_sources += files(
+  'weft-builder.c',
+  'weft-catalog.c',
+  'weft-category.c',
+  'weft-clock.c',
+  'weft-column.c',
+  'weft-contents.c',
+  'weft-endpoint-builder.c',
+  'weft-lane-builder.c',
+  'weft-lane.c',
+  'weft-matching.c',
+  'weft-property.c',
+  'weft-trace.c',
+  'weft-track-builder.c',
+  'weft-track.c',
+)

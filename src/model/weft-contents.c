@@ -1,0 +1,53 @@
+#include "config.h"
+
+#include "model/weft-contents-private.h"
+
+void
+_weft_contents_init (WeftContents *self)
+{
+  *self = (WeftContents){
+    .catalog = weft_catalog_new (),
+    .arena = weft_arena_new (),
+    .ticks_per_second = WEFT_NANOSECONDS_PER_SECOND,
+    .is_complete = TRUE,
+    .groups = g_array_new (FALSE, FALSE, sizeof (WeftLaneGroup)),
+    .lanes = g_array_new (FALSE, FALSE, sizeof (WeftLaneEntry)),
+    .markers = g_array_new (FALSE, FALSE, sizeof (WeftMarker)),
+    .metadata = g_array_new (FALSE, FALSE, sizeof (WeftProperty)),
+    .diagnostics = g_array_new (FALSE, FALSE, sizeof (WeftDiagnostic)),
+    .attachments = g_ptr_array_new_with_free_func (g_object_unref),
+  };
+}
+
+static gpointer
+ref_object (gconstpointer object, gpointer user_data)
+{
+  return g_object_ref ((gpointer) object);
+}
+
+void
+_weft_contents_copy (const WeftContents *self, WeftContents *copy)
+{
+  *copy = *self;
+  copy->catalog = weft_catalog_ref (self->catalog);
+  copy->arena = weft_arena_ref (self->arena);
+  copy->groups = g_array_copy (self->groups);
+  copy->lanes = g_array_copy (self->lanes);
+  copy->markers = g_array_copy (self->markers);
+  copy->metadata = g_array_copy (self->metadata);
+  copy->diagnostics = g_array_copy (self->diagnostics);
+  copy->attachments = g_ptr_array_copy (self->attachments, ref_object, NULL);
+}
+
+void
+_weft_contents_clear (WeftContents *self)
+{
+  g_clear_pointer (&self->attachments, g_ptr_array_unref);
+  g_clear_pointer (&self->diagnostics, g_array_unref);
+  g_clear_pointer (&self->metadata, g_array_unref);
+  g_clear_pointer (&self->markers, g_array_unref);
+  g_clear_pointer (&self->lanes, g_array_unref);
+  g_clear_pointer (&self->groups, g_array_unref);
+  g_clear_pointer (&self->arena, weft_arena_unref);
+  g_clear_pointer (&self->catalog, weft_catalog_unref);
+}

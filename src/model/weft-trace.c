@@ -1,0 +1,406 @@
+#include "config.h"
+
+#include "model/weft-contents-private.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _WeftTrace
+{
+  GObject parent_instance;
+
+  WeftContents contents;
+  WeftTime duration;
+
+  /* A trace as recorded has one clock for all lanes, which only moves the first event to 0. */
+  WeftClock plain_clock;
+
+  /* A repaired one has a clock for each lane, and knows what it was made from. */
+  const WeftClock *clocks;
+  WeftTrace *recorded;
+};
+
+G_DEFINE_FINAL_TYPE (WeftTrace, weft_trace, G_TYPE_OBJECT)
+
+static void
+weft_trace_finalize (GObject *object)
+{
+  WeftTrace *self = WEFT_TRACE (object);
+
+  _weft_contents_clear (&self->contents);
+  g_clear_object (&self->recorded);
+
+  G_OBJECT_CLASS (weft_trace_parent_class)->finalize (object);
+}
+
+static void
+weft_trace_class_init (WeftTraceClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = weft_trace_finalize;
+}
+
+static void
+weft_trace_init (WeftTrace *self)
+{
+  static const WeftTime zero = 0;
+
+  self->plain_clock = (WeftClock){ 1, &self->contents.range.begin, &zero };
+}
+
+WeftTrace *
+_weft_trace_new (const WeftContents *contents)
+{
+  WeftTrace *self = g_object_new (WEFT_TYPE_TRACE, NULL);
+
+  _weft_contents_copy (contents, &self->contents);
+  self->duration = contents->range.end - contents->range.begin;
+
+  return self;
+}
+
+const char *
+weft_trace_get_title (WeftTrace *self)
+{
+  return weft_trace_get_string (self, self->contents.title);
+}
+
+/* The id of the loader that read it. */
+const char *
+weft_trace_get_format (WeftTrace *self)
+{
+  return weft_trace_get_string (self, self->contents.format);
+}
+
+/**
+ * weft_trace_get_catalog:
+ *
+ * Returns: (transfer none)
+ */
+WeftCatalog *
+weft_trace_get_catalog (WeftTrace *self)
+{
+  return self->contents.catalog;
+}
+
+const char *
+weft_trace_get_string (WeftTrace *self, WeftStringId id)
+{
+  return weft_catalog_get_string (self->contents.catalog, id);
+}
+
+const WeftCounts *
+weft_trace_get_counts (WeftTrace *self)
+{
+  return &self->contents.counts;
+}
+
+/* The bytes in columns and their summaries. */
+gsize
+weft_trace_get_memory_size (WeftTrace *self)
+{
+  return weft_arena_get_size (self->contents.arena);
+}
+
+/**
+ * weft_trace_get_metadata:
+ * @count: (out)
+ *
+ * Returns: (transfer none) (array length=count)
+ */
+const WeftProperty *
+weft_trace_get_metadata (WeftTrace *self, guint *count)
+{
+  *count = self->contents.metadata->len;
+
+  return (const WeftProperty *) self->contents.metadata->data;
+}
+
+/**
+ * weft_trace_get_diagnostics:
+ * @count: (out)
+ *
+ * Returns: (transfer none) (array length=count): the most severe first
+ */
+const WeftDiagnostic *
+weft_trace_get_diagnostics (WeftTrace *self, guint *count)
+{
+  *count = self->contents.diagnostics->len;
+
+  return (const WeftDiagnostic *) self->contents.diagnostics->data;
+}
+
+/* %FALSE if part of the input is known to be missing or damaged. */
+gboolean
+weft_trace_is_complete (WeftTrace *self)
+{
+  return self->contents.is_complete;
+}
+
+/* %FALSE for a snapshot of a load that goes on. */
+gboolean
+weft_trace_is_final (WeftTrace *self)
+{
+  return self->contents.is_final;
+}
+
+/* A bit for each category that a span or an instant has. */
+guint16
+weft_trace_get_categories (WeftTrace *self)
+{
+  return self->contents.categories & ~(1 << WEFT_CATEGORY_NONE);
+}
+
+const char *
+weft_trace_get_category_label (WeftTrace *self, WeftCategory category)
+{
+  WeftStringId label = self->contents.category_labels[category];
+
+  return label != 0 ? weft_trace_get_string (self, label) : weft_category_get_label (category);
+}
+
+/* Empty if the loader has no preference. */
+const char *
+weft_trace_get_preferred_view (WeftTrace *self)
+{
+  return weft_trace_get_string (self, self->contents.preferred_view);
+}
+
+/**
+ * weft_trace_dup_attachments:
+ *
+ * Returns: (transfer container) (element-type GObject): the attachments of @type, in order
+ */
+GPtrArray *
+weft_trace_dup_attachments (WeftTrace *self, GType type)
+{
+  GPtrArray *found = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->contents.attachments->len; i++)
+    if (G_TYPE_CHECK_INSTANCE_TYPE (self->contents.attachments->pdata[i], type))
+      g_ptr_array_add (found, self->contents.attachments->pdata[i]);
+
+  return found;
+}
+
+/* %WEFT_AXIS_ORDER if the input has no clock. */
+guint64
+weft_trace_get_ticks_per_second (WeftTrace *self)
+{
+  return self->contents.ticks_per_second;
+}
+
+/* Rounds towards 0. On an axis of order, ticks stay as they are. */
+gint64
+weft_trace_to_nanoseconds (WeftTrace *self, WeftTime ticks)
+{
+  guint64 rate = self->contents.ticks_per_second;
+  __int128 nanoseconds;
+
+  if (rate == WEFT_AXIS_ORDER || rate == WEFT_NANOSECONDS_PER_SECOND)
+    return ticks;
+
+  nanoseconds = (__int128) ticks * WEFT_NANOSECONDS_PER_SECOND / rate;
+
+  return CLAMP (nanoseconds, G_MININT64, G_MAXINT64);
+}
+
+WeftRange
+weft_trace_get_recorded_range (WeftTrace *self)
+{
+  return self->contents.range;
+}
+
+/* The drawn time of the last event. */
+WeftTime
+weft_trace_get_duration (WeftTrace *self)
+{
+  return self->duration;
+}
+
+/**
+ * weft_trace_get_clock:
+ * @lane: or %WEFT_NONE, for what belongs to no lane and so follows the first
+ *
+ * Returns: (transfer none)
+ */
+const WeftClock *
+weft_trace_get_clock (WeftTrace *self, WeftLaneId lane)
+{
+  return self->clocks == NULL ? &self->plain_clock : &self->clocks[lane == WEFT_NONE ? 0 : lane];
+}
+
+/**
+ * weft_trace_dup_with_clocks:
+ * @clocks: (transfer none): one for each lane; neighbours that share their knots go on doing so
+ * @note: tells the user what was done
+ *
+ * Returns: (transfer full): the same events, drawn by other clocks
+ */
+WeftTrace *
+weft_trace_dup_with_clocks (WeftTrace *self, const WeftClock *clocks, const char *note)
+{
+  WeftTrace *copy = _weft_trace_new (&self->contents);
+  WeftArena *arena = self->contents.arena;
+  WeftClock *own = weft_arena_array (arena, WeftClock, self->contents.lanes->len);
+  WeftDiagnostic diagnostic = { WEFT_SEVERITY_NOTE,
+                                weft_catalog_add_string (self->contents.catalog, note) };
+
+  copy->recorded = g_object_ref (weft_trace_get_recorded (self));
+  copy->clocks = own;
+  copy->duration = 0;
+  g_array_append_val (copy->contents.diagnostics, diagnostic);
+
+  for (WeftLaneId lane = 0; lane < self->contents.lanes->len; lane++)
+    {
+      const WeftLane *events = weft_trace_get_lane (self, lane);
+      gsize size = clocks[lane].n_knots * sizeof (WeftTime);
+
+      if (lane > 0 && clocks[lane].drawn == clocks[lane - 1].drawn)
+        own[lane] = own[lane - 1];
+      else
+        own[lane] =
+            (WeftClock){ clocks[lane].n_knots, weft_arena_copy (arena, clocks[lane].recorded, size),
+                         weft_arena_copy (arena, clocks[lane].drawn, size) };
+
+      if (events->has_events)
+        copy->duration = MAX (copy->duration, weft_clock_to_drawn (&own[lane], events->range.end));
+    }
+
+  return copy;
+}
+
+/**
+ * weft_trace_get_recorded:
+ *
+ * Returns: (transfer none): the trace with its clocks as recorded, which may be @self
+ */
+WeftTrace *
+weft_trace_get_recorded (WeftTrace *self)
+{
+  return self->recorded != NULL ? self->recorded : self;
+}
+
+guint
+weft_trace_get_n_lane_groups (WeftTrace *self)
+{
+  return self->contents.groups->len;
+}
+
+const WeftLaneGroup *
+weft_trace_get_lane_group (WeftTrace *self, WeftLaneGroupId group)
+{
+  return &g_array_index (self->contents.groups, WeftLaneGroup, group);
+}
+
+guint
+weft_trace_get_n_lanes (WeftTrace *self)
+{
+  return self->contents.lanes->len;
+}
+
+const WeftLaneInfo *
+weft_trace_get_lane_info (WeftTrace *self, WeftLaneId lane)
+{
+  return &_weft_contents_get_lane (&self->contents, lane)->info;
+}
+
+/* In a snapshot, a lane that is still being read has no events. */
+const WeftLane *
+weft_trace_get_lane (WeftTrace *self, WeftLaneId lane)
+{
+  static const WeftLane no_events;
+  const WeftLane *events = _weft_contents_get_lane (&self->contents, lane)->events;
+
+  return events != NULL ? events : &no_events;
+}
+
+/**
+ * weft_trace_dup_lane_label:
+ *
+ * Tracers call every first thread the same, so a lane goes by its process wherever that is enough.
+ *
+ * Returns: (transfer full): a name that tells the lane from those of other processes
+ */
+char *
+weft_trace_dup_lane_label (WeftTrace *self, WeftLaneId lane)
+{
+  const WeftLaneInfo *info = weft_trace_get_lane_info (self, lane);
+  const char *name = weft_trace_get_string (self, info->name);
+  WeftLaneGroupId group = info->group;
+  const char *process;
+
+  while (group != WEFT_NONE
+         && weft_trace_get_lane_group (self, group)->kind != WEFT_LANE_GROUP_PROCESS)
+    group = weft_trace_get_lane_group (self, group)->parent;
+  process = group == WEFT_NONE
+                ? ""
+                : weft_trace_get_string (self, weft_trace_get_lane_group (self, group)->name);
+
+  if (*process == '\0')
+    return *name != '\0' ? g_strdup (name) : g_strdup_printf (_ ("Lane %u"), lane);
+  if (*name == '\0' || g_str_equal (name, process)
+      || _weft_contents_get_lane (&self->contents, info->process)->n_process_lanes == 1)
+    return g_strdup (process);
+
+  return g_strdup_printf ("%s · %s", process, name);
+}
+
+/**
+ * weft_trace_get_markers:
+ * @count: (out)
+ *
+ * Returns: (transfer none) (array length=count): in a final trace, in order of time
+ */
+const WeftMarker *
+weft_trace_get_markers (WeftTrace *self, guint *count)
+{
+  *count = self->contents.markers->len;
+
+  return (const WeftMarker *) self->contents.markers->data;
+}
+
+/**
+ * weft_trace_get_partners:
+ *
+ * Returns: (transfer none) (nullable): what each endpoint of @lane meets; %NULL in a snapshot
+ */
+const WeftEndpointRef *
+weft_trace_get_partners (WeftTrace *self, WeftLaneId lane)
+{
+  return _weft_contents_get_lane (&self->contents, lane)->partners;
+}
+
+/* The other end of a link. Its lane is %WEFT_NONE if there is none. */
+WeftEndpointRef
+weft_trace_get_partner (WeftTrace *self, WeftEndpointRef endpoint)
+{
+  const WeftEndpointRef *partners = weft_trace_get_partners (self, endpoint.lane);
+
+  if (partners == NULL || !weft_partner_is_endpoint (partners[endpoint.row]))
+    return (WeftEndpointRef){ WEFT_NONE, WEFT_NONE };
+
+  return partners[endpoint.row];
+}
+
+/* The collective that an endpoint is a member of, or %WEFT_NONE. */
+guint32
+weft_trace_find_collective (WeftTrace *self, WeftEndpointRef member)
+{
+  const WeftEndpointRef *partners = weft_trace_get_partners (self, member.lane);
+
+  return partners != NULL && partners[member.row].lane == WEFT_PARTNER_COLLECTIVE
+             ? partners[member.row].row
+             : WEFT_NONE;
+}
+
+/* Teams of threads included. */
+guint32
+weft_trace_get_n_collectives (WeftTrace *self)
+{
+  return self->contents.n_collectives;
+}
+
+WeftCollective
+weft_trace_get_collective (WeftTrace *self, guint32 collective)
+{
+  return self->contents.collectives[collective];
+}

@@ -1,0 +1,61 @@
+#include "config.h"
+
+#include "util/weft-install.h"
+
+#include <dlfcn.h>
+#include <glib/gi18n-lib.h>
+#include <locale.h>
+
+static char *
+dup_library_folder (void)
+{
+  Dl_info library = { .dli_fname = "." };
+
+  dladdr ((void *) dup_library_folder, &library);
+
+  return g_path_get_dirname (library.dli_fname);
+}
+
+/**
+ * weft_install_dup_loader_folder:
+ *
+ * Returns: (transfer full): the folder of the bundled plugins, in a build tree too
+ */
+char *
+weft_install_dup_loader_folder (void)
+{
+  g_autofree char *folder = dup_library_folder ();
+
+  return g_build_filename (folder, "loaders", NULL);
+}
+
+/**
+ * weft_install_dup_data_path:
+ * @relative: such as "weft/samples"
+ *
+ * A build tree has no such folder, so `meson devenv` names one in `WEFT_DATA_DIR`.
+ *
+ * Returns: (transfer full): a path in the installation's `share` folder
+ */
+char *
+weft_install_dup_data_path (const char *relative)
+{
+  const char *uninstalled = g_getenv ("WEFT_DATA_DIR");
+  g_autofree char *folder = dup_library_folder ();
+
+  if (uninstalled != NULL)
+    return g_build_filename (uninstalled, relative, NULL);
+
+  return g_build_filename (folder, DATADIR_FROM_LIBRARY, relative, NULL);
+}
+
+void
+weft_install_init_locale (void)
+{
+  g_autofree char *folder = weft_install_dup_data_path ("locale");
+
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, folder);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+}
