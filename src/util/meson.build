@@ -3,6 +3,7 @@ libweft_sources += files(
   'weft-error.c',
   'weft-format.c',
   'weft-id-map.c',
+  'weft-id-table.c',
   'weft-install.c',
   'weft-interner.c',
   'weft-parallel.c',
