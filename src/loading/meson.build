@@ -1,4 +1,5 @@
 libweft_sources += files(
+  'weft-archive-folder.c',
   'weft-inputs.c',
   'weft-load.c',
   'weft-registry.c',

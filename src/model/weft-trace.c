@@ -190,9 +190,8 @@ weft_trace_get_ticks_per_second (WeftTrace *self)
 
 /* Rounds towards 0. On an axis of order, ticks stay as they are. */
 gint64
-weft_trace_to_nanoseconds (WeftTrace *self, WeftTime ticks)
+weft_ticks_to_nanoseconds (WeftTime ticks, guint64 rate)
 {
-  guint64 rate = self->contents.ticks_per_second;
   __int128 nanoseconds;
 
   if (rate == WEFT_AXIS_ORDER || rate == WEFT_NANOSECONDS_PER_SECOND)
@@ -201,6 +200,12 @@ weft_trace_to_nanoseconds (WeftTrace *self, WeftTime ticks)
   nanoseconds = (__int128) ticks * WEFT_NANOSECONDS_PER_SECOND / rate;
 
   return CLAMP (nanoseconds, G_MININT64, G_MAXINT64);
+}
+
+gint64
+weft_trace_to_nanoseconds (WeftTrace *self, WeftTime ticks)
+{
+  return weft_ticks_to_nanoseconds (ticks, self->contents.ticks_per_second);
 }
 
 WeftRange

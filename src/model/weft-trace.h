@@ -98,6 +98,7 @@ const char *weft_trace_get_preferred_view (WeftTrace *self);
 GPtrArray *weft_trace_dup_attachments (WeftTrace *self, GType type);
 
 guint64 weft_trace_get_ticks_per_second (WeftTrace *self);
+gint64 weft_ticks_to_nanoseconds (WeftTime ticks, guint64 rate);
 gint64 weft_trace_to_nanoseconds (WeftTrace *self, WeftTime ticks);
 WeftRange weft_trace_get_recorded_range (WeftTrace *self);
 WeftTime weft_trace_get_duration (WeftTrace *self);

@@ -1,0 +1,177 @@
+#include "config.h"
+
+#include "loading/weft-archive-folder.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "util/weft-error.h"
+
+#define MAX_REPORTS_SHOWN 12
+
+/**
+ * weft_folder_find_anchor:
+ *
+ * Returns: (transfer full) (nullable): the one file in @folder that ends in @suffix. Several are an
+ *   error, and none is not
+ */
+GFile *
+weft_folder_find_anchor (GFile *folder, const char *suffix, GError **error)
+{
+  const char *path = g_file_peek_path (folder);
+  g_autoptr (GDir) dir = path != NULL ? g_dir_open (path, 0, NULL) : NULL;
+  g_autofree char *found = NULL;
+
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    {
+      if (name[0] == '.' || !g_str_has_suffix (name, suffix))
+        continue;
+      if (found != NULL)
+        {
+          weft_fail (error, WEFT_ERROR_USAGE,
+                     _ ("The folder holds several traces, such as “%s” and “%s”: open one of them"),
+                     found, name);
+          return NULL;
+        }
+      found = g_strdup (name);
+    }
+
+  return found != NULL ? g_file_get_child (folder, found) : NULL;
+}
+
+/**
+ * weft_folder_find_file:
+ * @folder: (nullable)
+ *
+ * Returns: (transfer full) (nullable): the file named @stem and then @suffix, if there is one
+ */
+GFile *
+weft_folder_find_file (GFile *folder, const char *stem, const char *suffix)
+{
+  g_autofree char *name = g_strconcat (stem, suffix, NULL);
+  g_autoptr (GFile) file = folder != NULL ? g_file_get_child (folder, name) : NULL;
+
+  return file != NULL && g_file_query_exists (file, NULL) ? g_steal_pointer (&file) : NULL;
+}
+
+/**
+ * weft_anchor_dup_stem:
+ *
+ * Returns: (transfer full) (type filename): the path of @anchor without @suffix, which is how the
+ *   paths of its siblings begin
+ */
+char *
+weft_anchor_dup_stem (WeftSource *anchor, const char *suffix, GError **error)
+{
+  GFile *file = weft_source_get_file (anchor);
+  const char *path = file != NULL ? g_file_peek_path (file) : NULL;
+
+  if (path == NULL || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    weft_fail (
+        error, WEFT_ERROR_MISSING_SIBLINGS,
+        _ ("This is only the anchor of a trace of many files: open it where the others are"));
+  else if (!g_str_has_suffix (path, suffix))
+    weft_fail (
+        error, WEFT_ERROR_UNSUPPORTED,
+        _ ("This is the anchor of a trace of many files, which are found by its name: it has "
+           "to be unpacked and to end in “%s”"),
+        suffix);
+  else
+    return g_strndup (path, strlen (path) - strlen (suffix));
+
+  return NULL;
+}
+
+typedef struct
+{
+  guint64 order;
+  WeftSeverity severity;
+  char *text;
+} Report;
+
+struct _WeftFileReports
+{
+  GMutex mutex;
+  GArray *reports;
+};
+
+static void
+clear_report (gpointer report)
+{
+  g_free (((Report *) report)->text);
+}
+
+WeftFileReports *
+weft_file_reports_new (void)
+{
+  WeftFileReports *self = g_new0 (WeftFileReports, 1);
+
+  g_mutex_init (&self->mutex);
+  self->reports = g_array_new (FALSE, FALSE, sizeof (Report));
+  g_array_set_clear_func (self->reports, clear_report);
+
+  return self;
+}
+
+void
+weft_file_reports_free (WeftFileReports *self)
+{
+  g_array_unref (self->reports);
+  g_mutex_clear (&self->mutex);
+  g_free (self);
+}
+
+/* May be called from any thread. */
+void
+weft_file_reports_add (WeftFileReports *self,
+                       guint64 order,
+                       WeftSeverity severity,
+                       const char *file,
+                       const char *format,
+                       ...)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  g_autofree char *name = g_filename_display_name (file);
+  g_autofree char *cause = NULL;
+  Report report = { order, severity, NULL };
+  va_list arguments;
+
+  va_start (arguments, format);
+  cause = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  report.text = g_strdup_printf ("%s: %s", name, cause);
+  g_array_append_val (self->reports, report);
+}
+
+static int
+compare_reports (gconstpointer first, gconstpointer second)
+{
+  const Report *a = first;
+  const Report *b = second;
+
+  if (a->severity != b->severity)
+    return a->severity > b->severity ? -1 : 1;
+
+  return WEFT_COMPARE (a->order, b->order);
+}
+
+void
+weft_file_reports_pass_on (WeftFileReports *self, WeftBuilder *builder)
+{
+  g_array_sort (self->reports, compare_reports);
+
+  for (guint i = 0; i < self->reports->len; i++)
+    {
+      const Report *report = &g_array_index (self->reports, Report, i);
+      guint left = self->reports->len - i;
+
+      if (i == MAX_REPORTS_SHOWN && left > 1)
+        {
+          weft_builder_report (
+              builder, report->severity,
+              _ ("There are %u more problems like these in the files of the trace"), left);
+          break;
+        }
+      weft_builder_report (builder, report->severity, "%s", report->text);
+    }
+}
