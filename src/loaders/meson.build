@@ -1,5 +1,7 @@
 # A loader's folder sets `sources` and `deps`, and becomes one plugin.
 loader_ids = [
+  'otf',
+  'otf2',
 ]
 
 loaders = []

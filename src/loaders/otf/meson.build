@@ -1,0 +1,9 @@
+sources = files(
+  'otf-definitions.c',
+  'otf-events.c',
+  'otf-file.c',
+  'otf-key-values.c',
+  'otf-loader.c',
+  'otf-processes.c',
+  'otf-syntax.c',
+)

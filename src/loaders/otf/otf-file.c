@@ -1,0 +1,126 @@
+/* Reads one file of a trace, plain or compressed, in blocks of whole lines. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "loaders/otf/otf-archive.h"
+
+#define BLOCK_SIZE (128 << 10)
+#define BOM "\xef\xbb\xbf"
+
+/**
+ * otf_archive_find_file:
+ *
+ * Returns: (transfer full) (nullable): the name of a stream's file, whether it is compressed or not
+ */
+char *
+otf_archive_find_file (const OtfArchive *self, guint64 stream, const char *suffix)
+{
+  for (guint compressed = 0; compressed < 2; compressed++)
+    {
+      g_autofree char *name = g_strdup_printf ("%s.%" G_GINT64_MODIFIER "x.%s%s", self->name,
+                                               stream, suffix, compressed ? ".z" : "");
+      g_autoptr (GFile) file = g_file_get_child (self->folder, name);
+
+      if (g_file_query_exists (file, NULL))
+        return g_steal_pointer (&name);
+    }
+
+  return NULL;
+}
+
+static GInputStream *
+open_text (const OtfArchive *self, const char *name, GError **error)
+{
+  g_autoptr (GFile) file = g_file_get_child (self->folder, name);
+  g_autoptr (GInputStream) stream = G_INPUT_STREAM (g_file_read (file, NULL, error));
+  g_autoptr (GZlibDecompressor) inflater = NULL;
+
+  if (stream == NULL || !g_str_has_suffix (name, ".z"))
+    return g_steal_pointer (&stream);
+
+  inflater = g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_ZLIB);
+
+  return g_converter_input_stream_new (stream, G_CONVERTER (inflater));
+}
+
+static gboolean
+fail_at (GError **error, guint64 offset, const char *cause)
+{
+  return weft_fail (error, WEFT_ERROR_INVALID,
+                    _ ("%s at byte %llu of its text; the rest is not shown"), cause,
+                    (unsigned long long) offset);
+}
+
+static gboolean
+read_lines (GInputStream *stream,
+            GCancellable *cancellable,
+            OtfLinesFunc func,
+            gpointer user_data,
+            GError **error)
+{
+  g_auto (WeftVector) buffer = { 0 };
+  g_autoptr (GError) cause = NULL;
+  guint64 offset = 0;
+
+  while (buffer.length <= WEFT_SOURCE_MAX_LINE)
+    {
+      const char *damage, *last;
+      gssize count;
+      char *text;
+
+      weft_vector_reserve (&buffer, buffer.length + BLOCK_SIZE, 1);
+      text = buffer.data;
+      count = g_input_stream_read (stream, text + buffer.length, BLOCK_SIZE, cancellable, &cause);
+      if (count <= 0)
+        break;
+
+      last = memrchr (text + buffer.length, '\n', count);
+      buffer.length += count;
+      if (last++ == NULL)
+        continue;
+
+      damage =
+          func (text + (offset == 0 && strncmp (text, BOM, strlen (BOM)) == 0 ? strlen (BOM) : 0),
+                last, user_data);
+      if (damage != NULL)
+        return fail_at (error, offset + (damage - text), _ ("damaged"));
+
+      offset += last - text;
+      buffer.length -= last - text;
+      memmove (text, last, buffer.length);
+    }
+
+  /* The writer flushes its compressor and never finishes it, so those files always seem cut. */
+  if (cause != NULL && !g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
+    return fail_at (error, offset, cause->message);
+  if (buffer.length > 0)
+    return fail_at (error, offset, _ ("cut short: there is no end to the line"));
+
+  return offset > 0 || weft_fail (error, WEFT_ERROR_INVALID, _ ("the file is empty"));
+}
+
+/**
+ * otf_archive_read_file:
+ * @order: of this file's report among the others
+ *
+ * Returns: %FALSE if it was not read to its end, which has then been reported
+ */
+gboolean
+otf_archive_read_file (const OtfArchive *self,
+                       const char *name,
+                       guint64 order,
+                       OtfLinesFunc func,
+                       gpointer user_data)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GInputStream) text = open_text (self, name, &error);
+
+  if (text != NULL && read_lines (text, self->request->cancellable, func, user_data, &error))
+    return TRUE;
+
+  weft_file_reports_add (self->reports, order, WEFT_SEVERITY_LOSS, name, "%s", error->message);
+
+  return FALSE;
+}
