@@ -7,6 +7,8 @@ libweft_deps = [gio_dep, cc.find_library('m')]
 subdir('util')
 subdir('model')
 subdir('loading')
+subdir('describe')
+subdir('paint')
 subdir('export')
 
 libweft = shared_library('weft-1', libweft_sources,

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "describe/weft-describe.h"
 #include "export/weft-info.h"
 
 gboolean
@@ -21,7 +22,17 @@ weft_cli_info (WeftCall *call, GError **error)
       || (trace = weft_call_load (call, call->arguments, error)) == NULL)
     return FALSE;
 
-  weft_info_append_json (text, trace);
+  if (as_json)
+    {
+      weft_info_append_json (text, trace);
+    }
+  else
+    {
+      g_autoptr (WeftDescription) description = weft_describe (trace, (WeftRef){ 0 });
+      g_autofree char *lines = weft_description_to_text (description);
+
+      g_string_append (text, lines);
+    }
 
   return weft_call_write_text (call, text, error);
 }

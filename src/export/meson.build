@@ -2,4 +2,6 @@ libweft_sources += files(
   'weft-info.c',
   'weft-json.c',
   'weft-output.c',
+  'weft-picture.c',
 )
+libweft_deps += dependency('libpng')

@@ -10,6 +10,7 @@ libweft_sources += files(
   'weft-lane-builder.c',
   'weft-lane.c',
   'weft-matching.c',
+  'weft-navigate.c',
   'weft-property.c',
   'weft-trace.c',
   'weft-track-builder.c',

@@ -119,3 +119,20 @@ weft_times_count_before_each (const WeftTime *times,
       counts[i] = position = next;
     }
 }
+
+/* How many of the first @count rows, which are sorted, are below @value. */
+guint32
+weft_column_count_below (const WeftColumn *self, guint32 count, guint64 value)
+{
+  guint32 first = 0;
+
+  while (count > 0)
+    {
+      guint32 half = count / 2;
+
+      first += weft_column_get (self, first + half) < value ? count - half : 0;
+      count = half;
+    }
+
+  return first;
+}

@@ -48,6 +48,8 @@ weft_column_get (const WeftColumn *self, gsize row)
     }
 }
 
+guint32 weft_column_count_below (const WeftColumn *self, guint32 count, guint64 value);
+
 /* How many of the sorted @times are earlier than @time. */
 static inline guint32
 weft_times_count_before (const WeftTime *times, guint32 count, WeftTime time)

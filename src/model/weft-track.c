@@ -261,3 +261,18 @@ weft_track_sum_before (const WeftTrack *self, WeftTime time, WeftShares *shares)
   weft_track_sum_from_checkpoint (self, n_before, time, shares);
   shares->of[WEFT_CATEGORY_NONE] = 0;
 }
+
+/* The time in @span that is in none of the spans inside it. */
+WeftTime
+weft_track_get_self_time (const WeftTrack *self, guint32 span)
+{
+  WeftTime total = self->times[span + 1] - self->times[span];
+
+  for (guint32 edge = span + 1; weft_track_enters (self, edge); edge++)
+    {
+      edge = weft_track_find_end (self, edge);
+      total += self->times[edge + 1] - self->times[edge];
+    }
+
+  return total;
+}

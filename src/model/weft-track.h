@@ -75,6 +75,7 @@ guint32 weft_track_find_open_span (const WeftTrack *self, guint32 edge, guint32 
 guint32 weft_track_find_innermost (const WeftTrack *self, guint32 edge);
 guint32 weft_track_find_parent (const WeftTrack *self, guint32 span);
 guint32 weft_track_find_at (const WeftTrack *self, WeftTime time);
+WeftTime weft_track_get_self_time (const WeftTrack *self, guint32 span);
 void weft_track_sum_before (const WeftTrack *self, WeftTime time, WeftShares *shares);
 guint32 weft_track_sum_from_checkpoint (const WeftTrack *self,
                                         guint32 n_checkpoints_before,

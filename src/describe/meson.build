@@ -1,0 +1,7 @@
+libweft_sources += files(
+  'weft-describe-events.c',
+  'weft-describe-links.c',
+  'weft-describe-trace.c',
+  'weft-describe.c',
+  'weft-description.c',
+)

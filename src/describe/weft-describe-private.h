@@ -1,0 +1,21 @@
+#pragma once
+
+#include "describe/weft-describe.h"
+
+G_BEGIN_DECLS
+
+void _weft_describe_trace (WeftDescription *self, WeftRef ref);
+void _weft_describe_lane_group (WeftDescription *self, WeftRef ref);
+void _weft_describe_lane (WeftDescription *self, WeftRef ref);
+void _weft_describe_span (WeftDescription *self, WeftRef ref);
+void _weft_describe_instant (WeftDescription *self, WeftRef ref);
+void _weft_describe_sample (WeftDescription *self, WeftRef ref);
+void _weft_describe_marker (WeftDescription *self, WeftRef ref);
+void _weft_describe_endpoint (WeftDescription *self, WeftRef ref);
+
+void _weft_description_add_endpoints (WeftDescription *self,
+                                      WeftLaneId lane,
+                                      guint32 first,
+                                      guint32 end);
+
+G_END_DECLS

@@ -1,0 +1,7 @@
+libweft_sources += files(
+  'weft-legend.c',
+  'weft-palette.c',
+  'weft-raster.c',
+  'weft-text.c',
+)
+libweft_deps += dependency('pangocairo')
