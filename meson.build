@@ -57,4 +57,5 @@ add_project_link_arguments(cc.get_supported_link_arguments('-Wl,-Bsymbolic-funct
 root_include = include_directories('.')
 
 subdir('src')
+subdir('benchmarks')
 subdir('tests')

@@ -1,0 +1,30 @@
+# Generators of inputs. A script finds them in harness.BUILD.
+generate_trace = executable('generate-trace',
+  files(
+    'traces/generate-trace.c',
+    'traces/halo.c',
+    'traces/irregular.c',
+    'traces/otf-writer.c',
+    'traces/otf2-writer.c',
+  ),
+  dependencies: [dependency('glib-2.0'), dependency('otf2'), cc.find_library('m')],
+)
+
+# From NAME, for the script NAME.py, to what it runs besides weft-cli.
+benchmarks = {
+  'render-traces': [generate_trace],
+}
+
+foreach name, programs : benchmarks
+  benchmark(name, find_program('python3'),
+    args: files(name + '.py'),
+    env: {
+      'PYTHONDONTWRITEBYTECODE': '1',
+      'WEFT_BENCHMARK_BUILD': meson.current_build_dir(),
+      'WEFT_CLI': weft_cli.full_path(),
+    },
+    depends: [weft_cli, loaders, programs],
+    timeout: 1800,
+    verbose: true,
+  )
+endforeach
