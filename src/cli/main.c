@@ -19,6 +19,7 @@ typedef struct
 
 static const Command commands[] = {
   { "info", N_ ("INPUT…"), N_ ("Say what an input holds"), weft_cli_info },
+  { "table", N_ ("INPUT…"), N_ ("Print a table that an input brings"), weft_cli_table },
 };
 
 static void

@@ -3,5 +3,6 @@ libweft_sources += files(
   'weft-json.c',
   'weft-output.c',
   'weft-picture.c',
+  'weft-table-writer.c',
 )
 libweft_deps += dependency('libpng')
