@@ -2,6 +2,8 @@
 loader_ids = [
   'otf',
   'otf2',
+  'r-events',
+  'rprof',
 ]
 
 loaders = []
