@@ -1,5 +1,6 @@
 cli_sources = files(
   'main.c',
+  'weft-cli-list.c',
   'weft-cli-table.c',
   'weft-cli.c',
   'weft-cli-info.c',

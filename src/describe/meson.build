@@ -1,5 +1,6 @@
 libweft_sources += files(
   'weft-describe-events.c',
+  'weft-describe-graphs.c',
   'weft-describe-links.c',
   'weft-describe-trace.c',
   'weft-describe.c',

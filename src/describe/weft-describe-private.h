@@ -12,7 +12,13 @@ void _weft_describe_instant (WeftDescription *self, WeftRef ref);
 void _weft_describe_sample (WeftDescription *self, WeftRef ref);
 void _weft_describe_marker (WeftDescription *self, WeftRef ref);
 void _weft_describe_endpoint (WeftDescription *self, WeftRef ref);
+void _weft_describe_graph_group (WeftDescription *self, WeftRef ref);
+void _weft_describe_graph (WeftDescription *self, WeftRef ref);
+void _weft_describe_node (WeftDescription *self, WeftRef ref);
+void _weft_describe_edge (WeftDescription *self, WeftRef ref);
+void _weft_describe_block (WeftDescription *self, WeftRef ref);
 
+void _weft_description_add_count (WeftDescription *self, const char *key, guint64 count);
 void _weft_description_add_endpoints (WeftDescription *self,
                                       WeftLaneId lane,
                                       guint32 first,

@@ -9,8 +9,9 @@
 #include "loading/weft-registry.h"
 #include "util/weft-format.h"
 
-static void
-add_count (WeftDescription *self, const char *key, guint64 count)
+/* A count of 0 is left out. */
+void
+_weft_description_add_count (WeftDescription *self, const char *key, guint64 count)
 {
   if (count > 0)
     weft_description_take (self, key, weft_format_count (count));
@@ -57,15 +58,23 @@ _weft_describe_trace (WeftDescription *self, WeftRef ref)
       weft_description_take (self, _ ("Clock tick"), weft_trace_format_duration (self->trace, 1));
     }
 
-  add_count (self, _ ("Records"), counts->records);
-  add_count (self, _ ("Lanes"), weft_trace_get_n_lanes (self->trace));
-  add_count (self, _ ("Spans"), counts->spans);
-  add_count (self, _ ("Instants"), counts->instants);
-  add_count (self, _ ("Counter samples"), counts->samples);
-  add_count (self, _ ("Messages"), counts->messages);
-  add_count (self, _ ("Recorded backwards"), counts->backward_messages);
-  add_count (self, _ ("Other links"), counts->links - counts->messages);
-  add_count (self, _ ("Collectives"), counts->collectives);
+  _weft_description_add_count (self, _ ("Records"), counts->records);
+  _weft_description_add_count (self, _ ("Lanes"), weft_trace_get_n_lanes (self->trace));
+  _weft_description_add_count (self, _ ("Spans"), counts->spans);
+  _weft_description_add_count (self, _ ("Instants"), counts->instants);
+  _weft_description_add_count (self, _ ("Counter samples"), counts->samples);
+  _weft_description_add_count (self, _ ("Messages"), counts->messages);
+  _weft_description_add_count (self, _ ("Recorded backwards"), counts->backward_messages);
+  _weft_description_add_count (self, _ ("Other links"), counts->links - counts->messages);
+  _weft_description_add_count (self, _ ("Collectives"), counts->collectives);
+  _weft_description_add_count (self, _ ("Groups"),
+                               weft_graph_set_get_n_groups (weft_trace_get_graphs (self->trace)));
+  _weft_description_add_count (self, _ ("Graphs"),
+                               weft_graph_set_get_n_graphs (weft_trace_get_graphs (self->trace)));
+  _weft_description_add_count (self, _ ("Nodes"),
+                               weft_graph_set_get_n_nodes (weft_trace_get_graphs (self->trace)));
+  _weft_description_add_count (self, _ ("Edges"),
+                               weft_graph_set_get_n_edges (weft_trace_get_graphs (self->trace)));
 
   add_diagnostics (self);
 
@@ -144,11 +153,11 @@ _weft_describe_lane (WeftDescription *self, WeftRef ref)
 
   for (guint32 i = 0; i < lane->n_tracks; i++)
     n_spans += lane->tracks[i].n_edges / 2;
-  add_count (self, _ ("Records"), lane->n_records);
-  add_count (self, _ ("Spans"), n_spans);
-  add_count (self, _ ("Instants"), lane->instants.count);
-  add_count (self, _ ("Communication events"), lane->endpoints.count);
-  add_count (self, _ ("Counters"), lane->n_series);
+  _weft_description_add_count (self, _ ("Records"), lane->n_records);
+  _weft_description_add_count (self, _ ("Spans"), n_spans);
+  _weft_description_add_count (self, _ ("Instants"), lane->instants.count);
+  _weft_description_add_count (self, _ ("Communication events"), lane->endpoints.count);
+  _weft_description_add_count (self, _ ("Counters"), lane->n_series);
   weft_description_add_properties (self, info->properties);
 
   if (lane->n_tracks > 0)

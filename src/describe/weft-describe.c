@@ -12,10 +12,19 @@ WeftDescription *
 weft_describe (WeftTrace *trace, WeftRef ref)
 {
   static void (*const describers[]) (WeftDescription *, WeftRef) = {
-    [WEFT_REF_NONE] = _weft_describe_trace,      [WEFT_REF_LANE_GROUP] = _weft_describe_lane_group,
-    [WEFT_REF_LANE] = _weft_describe_lane,       [WEFT_REF_SPAN] = _weft_describe_span,
-    [WEFT_REF_INSTANT] = _weft_describe_instant, [WEFT_REF_ENDPOINT] = _weft_describe_endpoint,
-    [WEFT_REF_SAMPLE] = _weft_describe_sample,   [WEFT_REF_MARKER] = _weft_describe_marker,
+    [WEFT_REF_NONE] = _weft_describe_trace,
+    [WEFT_REF_LANE_GROUP] = _weft_describe_lane_group,
+    [WEFT_REF_LANE] = _weft_describe_lane,
+    [WEFT_REF_SPAN] = _weft_describe_span,
+    [WEFT_REF_INSTANT] = _weft_describe_instant,
+    [WEFT_REF_ENDPOINT] = _weft_describe_endpoint,
+    [WEFT_REF_SAMPLE] = _weft_describe_sample,
+    [WEFT_REF_MARKER] = _weft_describe_marker,
+    [WEFT_REF_GRAPH_GROUP] = _weft_describe_graph_group,
+    [WEFT_REF_GRAPH] = _weft_describe_graph,
+    [WEFT_REF_NODE] = _weft_describe_node,
+    [WEFT_REF_EDGE] = _weft_describe_edge,
+    [WEFT_REF_BLOCK] = _weft_describe_block,
   };
   WeftDescription *description = weft_description_new (trace);
 

@@ -113,6 +113,16 @@ weft_description_add_lane (WeftDescription *self, const char *key, WeftLaneId la
                               (WeftRef){ .kind = WEFT_REF_LANE, .owner = lane });
 }
 
+/* Links to a group, a graph or a part of one by its name, if the snapshot holds it. */
+void
+weft_description_add_graph_link (WeftDescription *self, const char *key, WeftRef ref)
+{
+  char *label = weft_graph_set_dup_label (weft_trace_get_graphs (self->trace), ref);
+
+  if (label != NULL)
+    weft_description_take_link (self, key, label, ref);
+}
+
 void
 weft_description_add_property (WeftDescription *self, const WeftProperty *property)
 {
@@ -121,6 +131,10 @@ weft_description_add_property (WeftDescription *self, const WeftProperty *proper
 
   if (property->type == WEFT_VALUE_LANE && property->number < weft_trace_get_n_lanes (self->trace))
     weft_description_add_lane (self, key, property->number);
+  else if (property->type == WEFT_VALUE_GRAPH)
+    weft_description_add_graph_link (self, key, weft_ref_for_graph (property->number));
+  else if (property->type == WEFT_VALUE_NODE)
+    weft_description_add_graph_link (self, key, weft_property_get_node (property));
   else if (property->type == WEFT_VALUE_BYTES)
     weft_description_take (self, key, weft_format_bytes (property->number));
   else if (property->type == WEFT_VALUE_DURATION)

@@ -68,6 +68,7 @@ void weft_description_add_event_properties (WeftDescription *self,
                                             WeftLaneId lane,
                                             WeftEventProperties properties);
 void weft_description_add_lane (WeftDescription *self, const char *key, WeftLaneId lane);
+void weft_description_add_graph_link (WeftDescription *self, const char *key, WeftRef ref);
 void weft_description_add_time (WeftDescription *self,
                                 const char *key,
                                 WeftLaneId lane,

@@ -77,6 +77,10 @@ weft_info_append_json (GString *json, WeftTrace *trace)
   append_count (json, "unmatched_sends", counts->unmatched_sends);
   append_count (json, "unmatched_receives", counts->unmatched_receives);
   append_count (json, "collectives", counts->collectives);
+  append_count (json, "groups", weft_graph_set_get_n_groups (weft_trace_get_graphs (trace)));
+  append_count (json, "graphs", weft_graph_set_get_n_graphs (weft_trace_get_graphs (trace)));
+  append_count (json, "nodes", weft_graph_set_get_n_nodes (weft_trace_get_graphs (trace)));
+  append_count (json, "edges", weft_graph_set_get_n_edges (weft_trace_get_graphs (trace)));
 
   if (weft_trace_get_ticks_per_second (trace) == WEFT_AXIS_ORDER
       || weft_trace_get_n_lanes (trace) == 0)

@@ -4,6 +4,7 @@
 
 #include <gmodule.h>
 
+#include "loading/weft-feed.h"
 #include "loading/weft-source.h"
 #include "model/weft-builder.h"
 #include "util/weft-error.h"
@@ -83,6 +84,7 @@ typedef struct
  * @find_anchor: (nullable): for traces of many files. Given a folder, or a file that no loader is
  *   certain of, returns the file to load in its place, or %NULL with or without an error
  * @exporters: (nullable) (array zero-terminated=1)
+ * @feed: (nullable): for a format that producers send over the network
  *
  * The table that a plugin exports. Its functions may run on several threads at once.
  */
@@ -98,6 +100,7 @@ typedef struct
   gboolean (*load) (const WeftLoadRequest *request, WeftBuilder *builder, GError **error);
   GFile *(*find_anchor) (GFile *file, GError **error);
   const WeftExporter *exporters;
+  const WeftFeed *feed;
 } WeftLoader;
 
 /* Opens the initialiser of a #WeftLoader. */

@@ -146,6 +146,17 @@ weft_builder_get_catalog (WeftBuilder *self)
 }
 
 /**
+ * weft_builder_get_graphs:
+ *
+ * Returns: (transfer none): where the loader adds groups and graphs
+ */
+WeftGraphStore *
+weft_builder_get_graphs (WeftBuilder *self)
+{
+  return self->contents.graph_store;
+}
+
+/**
  * weft_builder_set_ticks_per_second:
  * @ticks_per_second: or %WEFT_AXIS_ORDER
  */

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/weft-graph-builder.h"
 #include "model/weft-lane-builder.h"
 #include "model/weft-trace.h"
 
@@ -29,6 +30,7 @@ WeftTrace *weft_builder_finish (WeftBuilder *self, GError **error);
 
 /* For loaders. The axis is nanoseconds unless one says otherwise. */
 WeftCatalog *weft_builder_get_catalog (WeftBuilder *self);
+WeftGraphStore *weft_builder_get_graphs (WeftBuilder *self);
 void weft_builder_set_ticks_per_second (WeftBuilder *self, guint64 ticks_per_second);
 void weft_builder_set_category_label (WeftBuilder *self, WeftCategory category, const char *label);
 void weft_builder_set_preferred_view (WeftBuilder *self, const char *view);

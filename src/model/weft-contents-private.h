@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/weft-graph-store.h"
 #include "model/weft-trace.h"
 
 G_BEGIN_DECLS
@@ -22,6 +23,8 @@ typedef struct
 {
   WeftCatalog *catalog;
   WeftArena *arena;
+  WeftGraphStore *graph_store; /* only in the builder */
+  WeftGraphSet *graphs;        /* only in a snapshot */
 
   WeftStringId title;
   WeftStringId format;

@@ -17,6 +17,7 @@ _weft_contents_init (WeftContents *self)
     .diagnostics = g_array_new (FALSE, FALSE, sizeof (WeftDiagnostic)),
     .attachments = g_ptr_array_new_with_free_func (g_object_unref),
   };
+  self->graph_store = weft_graph_store_new (self->catalog);
 }
 
 static gpointer
@@ -31,6 +32,9 @@ _weft_contents_copy (const WeftContents *self, WeftContents *copy)
   *copy = *self;
   copy->catalog = weft_catalog_ref (self->catalog);
   copy->arena = weft_arena_ref (self->arena);
+  copy->graph_store = NULL;
+  copy->graphs = self->graphs != NULL ? weft_graph_set_ref (self->graphs)
+                                      : weft_graph_store_snapshot (self->graph_store);
   copy->groups = g_array_copy (self->groups);
   copy->lanes = g_array_copy (self->lanes);
   copy->markers = g_array_copy (self->markers);
@@ -48,6 +52,8 @@ _weft_contents_clear (WeftContents *self)
   g_clear_pointer (&self->markers, g_array_unref);
   g_clear_pointer (&self->lanes, g_array_unref);
   g_clear_pointer (&self->groups, g_array_unref);
+  g_clear_pointer (&self->graphs, weft_graph_set_unref);
+  g_clear_pointer (&self->graph_store, weft_graph_store_unref);
   g_clear_pointer (&self->arena, weft_arena_unref);
   g_clear_pointer (&self->catalog, weft_catalog_unref);
 }

@@ -45,6 +45,15 @@ guint32 weft_graph_set_find_inlined_method (const WeftGraphSet *self,
                                             WeftGraphGroupId group,
                                             WeftPositionId position);
 
+char *weft_graph_set_dup_label (const WeftGraphSet *self, WeftRef ref);
+char *weft_graph_set_format_position (const WeftGraphSet *self,
+                                      WeftGraphGroupId group,
+                                      WeftPositionId position);
+void weft_position_append (const WeftPosition *self,
+                           WeftStringId method,
+                           const WeftCatalog *catalog,
+                           GString *text);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftGraphSet, weft_graph_set_unref)
 
 G_END_DECLS

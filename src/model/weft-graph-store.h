@@ -27,12 +27,20 @@ void weft_graph_store_update_group (WeftGraphStore *self,
                                     WeftGraphGroupId group,
                                     WeftStringId name,
                                     WeftPropertiesId properties);
-void weft_graph_store_set_methods (WeftGraphStore *self,
-                                   WeftGraphGroupId group,
-                                   const WeftInlinedMethod *methods,
-                                   guint32 n_methods);
+void weft_graph_store_set_group_origin (WeftGraphStore *self,
+                                        WeftGraphGroupId group,
+                                        WeftStringId origin,
+                                        WeftPropertiesId document);
+guint32 weft_graph_store_add_inlined_method (WeftGraphStore *self,
+                                             WeftGraphGroupId group,
+                                             const WeftInlinedMethod *method);
 WeftMethodId weft_graph_store_add_method (WeftGraphStore *self, const WeftMethod *method);
 WeftPositionId weft_graph_store_add_position (WeftGraphStore *self, const WeftPosition *position);
+
+gboolean weft_graph_store_is_empty (WeftGraphStore *self);
+const WeftMethod *weft_graph_store_get_method (const WeftGraphStore *self, WeftMethodId method);
+const WeftPosition *weft_graph_store_get_position (const WeftGraphStore *self,
+                                                   WeftPositionId position);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftGraphStore, weft_graph_store_unref)
 

@@ -71,6 +71,9 @@ typedef struct
   guint8 flow;
 } WeftEdge;
 
+/* The ends and the slots, which tell edges apart. */
+#define WEFT_EDGE_KEY_SIZE offsetof (WeftEdge, label)
+
 typedef struct
 {
   const guint32 *rows;
@@ -172,6 +175,8 @@ typedef struct
  * WeftGraphGroup:
  * @parent: an earlier group, or %WEFT_NONE
  * @properties: those of %WEFT_VALUE_TEXT are its listings
+ * @origin: the file or the connection that a group at the top came from, if the loader says
+ * @document: the properties of @origin as a whole
  * @methods: (array length=n_methods): the inlining tree
  *
  * Usually one compilation.
@@ -181,6 +186,8 @@ typedef struct
   WeftGraphGroupId parent;
   WeftStringId name;
   WeftPropertiesId properties;
+  WeftStringId origin;
+  WeftPropertiesId document;
   guint32 n_methods;
   const WeftInlinedMethod *methods;
 } WeftGraphGroup;

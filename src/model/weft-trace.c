@@ -81,6 +81,17 @@ weft_trace_get_catalog (WeftTrace *self)
   return self->contents.catalog;
 }
 
+/**
+ * weft_trace_get_graphs:
+ *
+ * Returns: (transfer none): its groups of graphs, of which there may be none
+ */
+WeftGraphSet *
+weft_trace_get_graphs (WeftTrace *self)
+{
+  return self->contents.graphs;
+}
+
 const char *
 weft_trace_get_string (WeftTrace *self, WeftStringId id)
 {

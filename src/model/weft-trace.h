@@ -3,6 +3,7 @@
 #include <glib-object.h>
 
 #include "model/weft-clock.h"
+#include "model/weft-graph-set.h"
 #include "model/weft-lane.h"
 
 G_BEGIN_DECLS
@@ -85,6 +86,7 @@ typedef struct
 const char *weft_trace_get_title (WeftTrace *self);
 const char *weft_trace_get_format (WeftTrace *self);
 WeftCatalog *weft_trace_get_catalog (WeftTrace *self);
+WeftGraphSet *weft_trace_get_graphs (WeftTrace *self);
 const char *weft_trace_get_string (WeftTrace *self, WeftStringId id);
 const WeftCounts *weft_trace_get_counts (WeftTrace *self);
 gsize weft_trace_get_memory_size (WeftTrace *self);

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "model/weft-graph-store.h"
+#include "util/weft-arena.h"
+#include "util/weft-interner.h"
+
+G_BEGIN_DECLS
+
+struct _WeftGraphStore
+{
+  /* These never change, and do their own locking. */
+  WeftCatalog *catalog;
+  WeftArena *arena;
+  WeftInterner *methods;
+  WeftInterner *positions;
+
+  GMutex mutex;
+  WeftVector groups;       /* WeftGraphGroup */
+  WeftVector graphs;       /* const WeftGraph * */
+  WeftVector nested;       /* const WeftGraph * */
+  WeftVector arrivals;     /* WeftRef, of groups and graphs */
+  WeftVector latest_phase; /* WeftGraphId, for the top and then for each group */
+};
+
+/* Tables with an entry for each group start with one for the top, whose id is %WEFT_NONE. */
+static inline guint32
+_weft_graph_group_get_entry (WeftGraphGroupId group)
+{
+  return group + 1;
+}
+
+/* Gives @graph, which is in the store's arena, its id and its place. */
+void _weft_graph_store_add_graph (WeftGraphStore *self, WeftGraph *graph, gboolean is_nested);
+
+G_END_DECLS
