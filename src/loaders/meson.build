@@ -1,10 +1,12 @@
 # A loader's folder sets `sources` and `deps`, and becomes one plugin.
 loader_ids = [
+  'bgv',
+  'igv-xml',
   'otf',
   'otf2',
-  'r-events',
-  'rprof',
 ]
+
+subdir('jvm-graphs')
 
 loaders = []
 foreach id : loader_ids

@@ -1,4 +1,0 @@
-sources = files(
-  'r-events-loader.c',
-  'r-events-timeline.c',
-)

@@ -1,5 +1,0 @@
-sources = files(
-  'rprof-loader.c',
-  'rprof-sample.c',
-  'rprof-totals.c',
-)
