@@ -10,7 +10,15 @@
 
 #define SUFFIX ".otf"
 #define DEFAULT_TICKS_PER_SECOND 1000000
-#define STREAM_FILE "^(.*)\\.[0-9a-f]+\\.(def|marker|events|snaps|stats)(\\.z)?$"
+#define STREAM_FILE "^(.*)\\.([0-9a-f]+)\\.(def|marker|events|snaps|stats)(\\.z)?$"
+
+/* The groups of STREAM_FILE. */
+enum
+{
+  PART_STEM = 1,
+  PART_STREAM,
+  PART_KIND
+};
 
 typedef struct
 {
@@ -58,13 +66,14 @@ find_anchor (GFile *file, GError **error)
 
   if (g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_DIRECTORY)
     return weft_folder_find_anchor (file, SUFFIX, error);
-  if (g_strv_length (parts) < 3)
+  if (g_strv_length (parts) <= PART_KIND)
     return NULL;
 
-  anchor = weft_folder_find_file (folder, parts[1], SUFFIX);
-  if (anchor == NULL && g_str_equal (parts[2], "events"))
+  anchor = weft_folder_find_file (folder, parts[PART_STEM], SUFFIX);
+  if (anchor == NULL && g_str_equal (parts[PART_KIND], "events"))
     weft_fail (error, WEFT_ERROR_MISSING_SIBLINGS,
-               _ ("This is one file of an OTF trace whose anchor, “%s.otf”, is missing"), parts[1]);
+               _ ("This is one file of an OTF trace whose anchor, “%s.otf”, is missing"),
+               parts[PART_STEM]);
 
   return anchor;
 }
@@ -102,6 +111,33 @@ report_missing (const OtfArchive *self, guint64 stream, const char *suffix)
 
   weft_file_reports_add (self->reports, stream, WEFT_SEVERITY_LOSS, name, "%s",
                          _ ("the file is missing"));
+}
+
+/* Nothing in an anchor shows that it was cut, but the files of its last streams do. */
+static void
+report_unlisted_streams (const OtfArchive *self, const WeftIdTable *streams)
+{
+  g_autoptr (GDir) folder = g_dir_open (g_file_peek_path (self->folder), 0, NULL);
+  g_autoptr (GRegex) pattern = g_regex_new (STREAM_FILE, G_REGEX_RAW, 0, NULL);
+  gboolean is_any_homeless = FALSE;
+
+  WEFT_ID_TABLE_FOREACH (&self->processes, const OtfProcess, process)
+    is_any_homeless |= !process->has_stream;
+
+  for (const char *name; is_any_homeless && folder != NULL && (name = g_dir_read_name (folder));)
+    {
+      g_auto (GStrv) parts = g_regex_split (pattern, name, 0);
+      guint64 id;
+
+      if (g_strv_length (parts) <= PART_KIND || !g_str_equal (parts[PART_STEM], self->name)
+          || !g_str_equal (parts[PART_KIND], "events"))
+        continue;
+
+      otf_parse_number (parts[PART_STREAM], &id);
+      if (weft_id_table_find (streams, id) == NULL)
+        weft_file_reports_add (self->reports, id, WEFT_SEVERITY_LOSS, name, "%s",
+                               _ ("not read, because the anchor does not list it"));
+    }
 }
 
 /* Returns whether any stream has its events. */
@@ -154,7 +190,6 @@ read_archive (OtfArchive *self, Job *job, const WeftIdTable *homes, GError **err
   gboolean has_definitions = FALSE;
   gboolean has_events = find_event_files (job, homes);
   g_autoptr (GPtrArray) files = list_definition_files (self, &job->streams, &has_definitions);
-  guint n_unlisted = 0;
 
   if (!has_events)
     return weft_fail (
@@ -167,14 +202,9 @@ read_archive (OtfArchive *self, Job *job, const WeftIdTable *homes, GError **err
   otf_archive_read_definitions (self, files, homes);
 
   WEFT_ID_TABLE_FOREACH (&self->processes, const OtfProcess, process)
-    if (!process->has_stream)
-      n_unlisted++;
-    else if (weft_load_request_wants_lane (self->request, process->lane))
+    if (process->has_stream && weft_load_request_wants_lane (self->request, process->lane))
       ((StreamFile *) weft_id_table_find (&job->streams, process->stream))->is_wanted = TRUE;
-  if (n_unlisted > 0)
-    weft_builder_report (self->builder, WEFT_SEVERITY_WARNING,
-                         _ ("Processes that are defined but are in no stream of the anchor: %u"),
-                         n_unlisted);
+  report_unlisted_streams (self, &job->streams);
 
   weft_parallel_for (job->streams.length, read_stream, job);
   weft_file_reports_pass_on (self->reports, self->builder);

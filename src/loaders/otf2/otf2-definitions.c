@@ -45,8 +45,7 @@ otf2_archive_clear_tables (Otf2Archive *self)
     }
 }
 
-/* Every task has a reader of its own. That needs no locks, and keeps clear of the library's
- * lists of locations, which it searches from the start. */
+/* Every task has a reader of its own, which needs no locks. */
 OTF2_Reader *
 otf2_archive_open_reader (const Otf2Archive *self)
 {

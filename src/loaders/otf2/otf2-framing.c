@@ -22,6 +22,8 @@ enum
 #define LITTLE_ENDIAN_MARK 0x42
 #define BIG_ENDIAN_MARK 0x23
 #define LONG_LENGTH 0xff
+#define ANCHOR_VERSION_OFFSET 7
+#define ANCHOR_TEXTS_OFFSET 46
 
 /* These events are one number, whose own length serves as theirs. There, 0xff means undefined. */
 #define BARE_EVENTS                                                                                \
@@ -212,6 +214,32 @@ Otf2Framing
 otf2_framing_check_events (const char *path, gsize chunk_size, OTF2_TimeStamp origin)
 {
   return walk_file (&(Walk){ .is_events = TRUE, .origin = origin }, path, chunk_size);
+}
+
+/* The library believes an anchor's count of properties, and reads that many whatever follows. */
+gboolean
+otf2_framing_check_anchor (const guint8 *bytes, gsize size)
+{
+  gsize position = ANCHOR_TEXTS_OFFSET;
+  guint32 n_properties;
+
+  /* The machine, the creator and the description. */
+  for (guint i = 0; i < 3 && position < size; i++)
+    position += strnlen ((const char *) bytes + position, size - position) + 1;
+  if (position >= size
+      || memchr (bytes + size - MIN (size - position, 8), END_OF_FILE, MIN (size - position, 8))
+             == NULL)
+    return FALSE;
+  if (bytes[ANCHOR_VERSION_OFFSET] < 2)
+    return TRUE;
+  if (size - position < sizeof n_properties)
+    return FALSE;
+
+  memcpy (&n_properties, bytes + position, sizeof n_properties);
+
+  return (bytes[1] == BIG_ENDIAN_MARK ? GUINT32_FROM_BE (n_properties)
+                                      : GUINT32_FROM_LE (n_properties))
+         <= size - position;
 }
 
 void

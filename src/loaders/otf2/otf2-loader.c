@@ -6,6 +6,7 @@
 #include <glib/gi18n-lib.h>
 #include <stdlib.h>
 
+#include "loaders/otf2/otf2-framing.h"
 #include "loaders/otf2/otf2-record.h"
 
 #define SUFFIX ".otf2"
@@ -113,8 +114,18 @@ is_chunk_size (guint64 size)
 static gboolean
 read_anchor (Otf2Archive *self, GError **error)
 {
-  g_autoptr (OTF2_Reader) reader = otf2_archive_open_reader (self);
+  g_autoptr (OTF2_Reader) reader = NULL;
   OTF2_FileSubstrate substrate = OTF2_SUBSTRATE_UNDEFINED;
+  gsize size;
+  const char *bytes =
+      weft_source_peek (self->request->sources[0], OTF2_CHUNK_SIZE_MIN, &size, error);
+
+  if (bytes == NULL)
+    return FALSE;
+  if (!otf2_framing_check_anchor ((const guint8 *) bytes, size))
+    return weft_fail (error, WEFT_ERROR_INVALID, _ ("The OTF2 anchor is cut short or damaged"));
+
+  reader = otf2_archive_open_reader (self);
 
   if (reader != NULL)
     {

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
+#include <malloc.h>
 
 #include "loaders/otf2/otf2-framing.h"
 #include "loaders/otf2/otf2-record.h"
@@ -11,11 +12,19 @@
 /* Between looks at the cancellable. */
 #define RECORDS_PER_STEP 65536
 
+/* Opening a reader costs as much as thousands of events, but its lists of locations are searched
+ * from the start. So where there are many locations, a reader serves a batch of them. */
+#define MAX_BATCH 64
+#define BATCHES_PER_THREAD 32
+
+#define MANY_LOCATIONS 16
+
 typedef struct
 {
   Otf2Archive *archive;
   OTF2_EvtReaderCallbacks *callbacks;
   gsize *sizes;
+  guint batch_size;
 } Job;
 
 static char *
@@ -39,8 +48,9 @@ report_loss (const Otf2Archive *archive,
                          weft_catalog_get_string (archive->catalog, location->base.name));
 }
 
-/* They hold the mapping of ids and the clock offsets, which the library applies to the events. */
-static void
+/* They hold the mapping of ids and the clock offsets, which the library applies to the events.
+ * Returns whether there are any. */
+static gboolean
 read_local_definitions (const Otf2Archive *archive,
                         const Otf2Location *location,
                         OTF2_Reader *reader)
@@ -73,28 +83,27 @@ read_local_definitions (const Otf2Archive *archive,
 
       report_loss (archive, location, ".def", cause);
     }
+
+  return framing.n_records > 0;
 }
 
 static void
-read_events (const Job *job, Otf2Reading *reading, guint64 count)
+read_events (const Job *job, OTF2_Reader *reader, Otf2Reading *reading, guint64 count)
 {
   const Otf2Archive *archive = job->archive;
   const Otf2Location *location = reading->location;
   OTF2_LocationRef id = weft_id_table_get_entry (location)->id;
-  g_autoptr (OTF2_Reader) reader = otf2_archive_open_reader (archive);
-  OTF2_EvtReader *events = NULL;
+  OTF2_EvtReader *events = reader != NULL ? OTF2_Reader_GetEvtReader (reader, id) : NULL;
   OTF2_ErrorCode code = OTF2_ERROR_FILE_CAN_NOT_OPEN;
   guint64 n_read = 0;
   guint64 done = 0;
 
-  if (reader != NULL && OTF2_Reader_SelectLocation (reader, id) == OTF2_SUCCESS
-      && OTF2_Reader_OpenDefFiles (reader) == OTF2_SUCCESS
-      && OTF2_Reader_OpenEvtFiles (reader) == OTF2_SUCCESS)
-    events = OTF2_Reader_GetEvtReader (reader, id);
-
   if (events != NULL)
     {
-      read_local_definitions (archive, location, reader);
+      gboolean has_definitions = read_local_definitions (archive, location, reader);
+
+      OTF2_EvtReader_ApplyMappingTables (events, has_definitions);
+      OTF2_EvtReader_ApplyClockOffsets (events, has_definitions);
       code = OTF2_Reader_RegisterEvtCallbacks (reader, events, job->callbacks, reading);
     }
 
@@ -112,6 +121,9 @@ read_events (const Job *job, Otf2Reading *reading, guint64 count)
                              (gsize) ((double) job->sizes[location->lane] * n_read / count));
     }
 
+  if (events != NULL)
+    OTF2_Reader_CloseEvtReader (reader, events);
+
   weft_lane_builder_count_records (reading->lane, done);
   if (code != OTF2_SUCCESS)
     {
@@ -124,7 +136,10 @@ read_events (const Job *job, Otf2Reading *reading, guint64 count)
 }
 
 static void
-fill_lane (const Job *job, const Otf2Location *location, const Otf2Framing *framing)
+fill_lane (const Job *job,
+           OTF2_Reader *reader,
+           const Otf2Location *location,
+           const Otf2Framing *framing)
 {
   Otf2Reading reading = {
     .archive = job->archive,
@@ -138,7 +153,7 @@ fill_lane (const Job *job, const Otf2Location *location, const Otf2Framing *fram
   otf2_threads_start (&reading);
   otf2_operations_start (&reading);
 
-  read_events (job, &reading, framing->n_records);
+  read_events (job, reader, &reading, framing->n_records);
 
   otf2_calling_contexts_finish (&reading);
   otf2_operations_finish (&reading);
@@ -159,11 +174,9 @@ fill_lane (const Job *job, const Otf2Location *location, const Otf2Framing *fram
 }
 
 static void
-read_location (guint index, gpointer data)
+read_location (const Job *job, OTF2_Reader *reader, const Otf2Location *location)
 {
-  const Job *job = data;
   const Otf2Archive *archive = job->archive;
-  const Otf2Location *location = weft_id_table_get_nth (&archive->tables[KIND_LOCATION], index);
   g_autofree char *path = make_path (archive->stem, location, ".evt");
   g_auto (Otf2Framing) framing = { 0 };
 
@@ -175,7 +188,41 @@ read_location (guint index, gpointer data)
   if (framing.damage != NULL && (!framing.is_missing || location->n_stated_events > 0))
     report_loss (archive, location, ".evt", framing.damage);
   if (framing.n_records > 0)
-    fill_lane (job, location, &framing);
+    fill_lane (job, reader, location, &framing);
+}
+
+static void
+read_batch (guint batch, gpointer data)
+{
+  const Job *job = data;
+  const WeftIdTable *locations = &job->archive->tables[KIND_LOCATION];
+  gsize first = (gsize) batch * job->batch_size;
+  gsize end = MIN (first + job->batch_size, locations->length);
+  g_autoptr (OTF2_Reader) reader = otf2_archive_open_reader (job->archive);
+
+  if (reader != NULL)
+    {
+      for (gsize i = first; i < end; i++)
+        OTF2_Reader_SelectLocation (
+            reader, weft_id_table_get_entry (weft_id_table_get_nth (locations, i))->id);
+      OTF2_Reader_OpenDefFiles (reader);
+      OTF2_Reader_OpenEvtFiles (reader);
+    }
+
+  for (gsize i = first; i < end; i++)
+    read_location (job, reader, weft_id_table_get_nth (locations, i));
+}
+
+/* The library allocates and clears megabytes for each file, however small. If glibc hands them back
+ * to the system in between, page faults take most of the time. These are the values at which its
+ * own tuning stops. */
+static void
+keep_freed_chunks (void)
+{
+#ifdef __GLIBC__
+  mallopt (M_MMAP_THRESHOLD, 2 * OTF2_CHUNK_SIZE_MAX);
+  mallopt (M_TRIM_THRESHOLD, 4 * OTF2_CHUNK_SIZE_MAX);
+#endif
 }
 
 void
@@ -183,7 +230,9 @@ otf2_archive_read_locations (Otf2Archive *self)
 {
   const WeftIdTable *locations = &self->tables[KIND_LOCATION];
   g_autofree gsize *sizes = g_new0 (gsize, locations->length);
-  Job job = { self, OTF2_EvtReaderCallbacks_New (), sizes };
+  guint batch_size =
+      MIN (1 + locations->length / weft_parallel_get_n_threads () / BATCHES_PER_THREAD, MAX_BATCH);
+  Job job = { self, OTF2_EvtReaderCallbacks_New (), sizes, batch_size };
 
   WEFT_ID_TABLE_FOREACH (locations, const Otf2Location, location)
     {
@@ -207,6 +256,8 @@ otf2_archive_read_locations (Otf2Archive *self)
   otf2_operations_set_callbacks (job.callbacks);
   otf2_calling_contexts_set_callbacks (job.callbacks);
 
-  weft_parallel_for (locations->length, read_location, &job);
+  if (locations->length >= MANY_LOCATIONS)
+    keep_freed_chunks ();
+  weft_parallel_for ((locations->length + batch_size - 1) / batch_size, read_batch, &job);
   OTF2_EvtReaderCallbacks_Delete (job.callbacks);
 }
