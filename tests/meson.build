@@ -26,6 +26,7 @@ test_dep = declare_dependency(
 # dictionary of its further `sources` and `dependencies`.
 suites = [
   'model',
+  'otf',
 ]
 
 foreach suite : suites
