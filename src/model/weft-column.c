@@ -2,10 +2,117 @@
 
 #include "model/weft-column.h"
 
-static inline guint64
+/* Rows are visited once for each field, so they go in blocks that stay in the first-level cache. */
+#define BLOCK_SIZE (16 << 10)
+
+/* With constant sizes, each use of these becomes a loop with no branch in it. */
+G_ALWAYS_INLINE static inline guint64
 read_field (const char *field, gsize size)
 {
   return size == sizeof (guint32) ? *(const guint32 *) field : *(const guint64 *) field;
+}
+
+G_ALWAYS_INLINE static inline void
+widen_bounds (WeftColumnField *field, const char *next, gsize size, gsize stride, gsize count)
+{
+  guint64 least = field->column->base;
+  guint64 greatest = field->greatest;
+
+  for (; count > 0; count--, next += stride)
+    {
+      least = MIN (least, read_field (next, size));
+      greatest = MAX (greatest, read_field (next, size));
+    }
+
+  field->column->base = least;
+  field->greatest = greatest;
+}
+
+G_ALWAYS_INLINE static inline void
+store_distances (WeftColumn column,
+                 gsize first,
+                 const char *next,
+                 gsize size,
+                 gsize stride,
+                 gsize count)
+{
+  if (column.width == 1)
+    for (gsize i = 0; i < count; i++)
+      ((guint8 *) column.data)[first + i] = read_field (next + i * stride, size) - column.base;
+  else if (column.width == 2)
+    for (gsize i = 0; i < count; i++)
+      ((guint16 *) column.data)[first + i] = read_field (next + i * stride, size) - column.base;
+  else if (column.width == 4)
+    for (gsize i = 0; i < count; i++)
+      ((guint32 *) column.data)[first + i] = read_field (next + i * stride, size) - column.base;
+  else if (column.width == 8)
+    for (gsize i = 0; i < count; i++)
+      ((guint64 *) column.data)[first + i] = read_field (next + i * stride, size) - column.base;
+}
+
+static void
+sweep (gboolean stores,
+       const char *rows,
+       gsize stride,
+       gsize count,
+       WeftColumnField *fields,
+       guint n_fields)
+{
+  gsize rows_per_block = BLOCK_SIZE / stride + 1;
+
+  for (gsize first = 0; first < count; first += rows_per_block)
+    for (WeftColumnField *field = fields; field < fields + n_fields; field++)
+      {
+        const char *start = rows + first * stride + field->offset;
+        gsize length = MIN (rows_per_block, count - first);
+
+        if (stores && field->size == sizeof (guint32))
+          store_distances (*field->column, first, start, sizeof (guint32), stride, length);
+        else if (stores)
+          store_distances (*field->column, first, start, sizeof (guint64), stride, length);
+        else if (field->size == sizeof (guint32))
+          widen_bounds (field, start, sizeof (guint32), stride, length);
+        else
+          widen_bounds (field, start, sizeof (guint64), stride, length);
+      }
+}
+
+/**
+ * weft_columns_pack:
+ * @rows: @count structs, @stride bytes apart
+ * @fields: (array length=n_fields): each gets its column filled in
+ *
+ * Packs several fields in two passes over the rows, however many fields there are.
+ */
+void
+weft_columns_pack (WeftArena *arena,
+                   gconstpointer rows,
+                   gsize stride,
+                   gsize count,
+                   WeftColumnField *fields,
+                   guint n_fields)
+{
+  for (guint i = 0; i < n_fields; i++)
+    *fields[i].column = (WeftColumn){ .base = count > 0 ? G_MAXUINT64 : 0 };
+
+  sweep (FALSE, rows, stride, count, fields, n_fields);
+
+  for (guint i = 0; i < n_fields; i++)
+    {
+      WeftColumn *column = fields[i].column;
+      guint64 spread = fields[i].greatest - column->base;
+
+      if (spread == 0)
+        continue;
+
+      column->width = spread <= G_MAXUINT8    ? 1
+                      : spread <= G_MAXUINT16 ? 2
+                      : spread <= G_MAXUINT32 ? 4
+                                              : 8;
+      column->data = weft_arena_alloc (arena, count * column->width);
+    }
+
+  sweep (TRUE, rows, stride, count, fields, n_fields);
 }
 
 /**
@@ -20,46 +127,12 @@ weft_column_pack (WeftArena *arena,
                   gsize stride,
                   gsize count)
 {
-  const char *fields = first;
-  guint64 least = G_MAXUINT64;
-  guint64 greatest = 0;
-  guint64 spread;
-  guint8 width;
-  gpointer data;
+  WeftColumn column;
 
-  if (count == 0)
-    return (WeftColumn){ 0 };
+  weft_columns_pack (arena, first, stride, count, &(WeftColumnField){ &column, .size = field_size },
+                     1);
 
-  for (gsize i = 0; i < count; i++)
-    {
-      guint64 value = read_field (fields + i * stride, field_size);
-
-      least = MIN (least, value);
-      greatest = MAX (greatest, value);
-    }
-
-  spread = greatest - least;
-  if (spread == 0)
-    return (WeftColumn){ .base = least };
-
-  width = spread <= G_MAXUINT8 ? 1 : spread <= G_MAXUINT16 ? 2 : spread <= G_MAXUINT32 ? 4 : 8;
-  data = weft_arena_alloc (arena, count * width);
-
-  for (gsize i = 0; i < count; i++)
-    {
-      guint64 distance = read_field (fields + i * stride, field_size) - least;
-
-      if (width == 1)
-        ((guint8 *) data)[i] = distance;
-      else if (width == 2)
-        ((guint16 *) data)[i] = distance;
-      else if (width == 4)
-        ((guint32 *) data)[i] = distance;
-      else
-        ((guint64 *) data)[i] = distance;
-    }
-
-  return (WeftColumn){ data, least, width };
+  return column;
 }
 
 /* Searches outwards from @guess, so that the cost is the logarithm of how wrong it is. */

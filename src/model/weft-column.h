@@ -18,6 +18,26 @@ typedef struct
   guint8 width;
 } WeftColumn;
 
+/* An unsigned field of a struct, of 32 or 64 bits, and the column that it is to become. */
+typedef struct
+{
+  WeftColumn *column;
+  gsize offset;
+  gsize size;
+  guint64 greatest; /* private, and 0 at first */
+} WeftColumnField;
+
+#define WEFT_COLUMN_FIELD(column, Row, field)                                                      \
+  {                                                                                                \
+    (column), offsetof (Row, field), G_SIZEOF_MEMBER (Row, field), 0                               \
+  }
+
+void weft_columns_pack (WeftArena *arena,
+                        gconstpointer rows,
+                        gsize stride,
+                        gsize count,
+                        WeftColumnField *fields,
+                        guint n_fields);
 WeftColumn weft_column_pack (WeftArena *arena,
                              gconstpointer first,
                              gsize field_size,

@@ -30,7 +30,7 @@ typedef struct
   gboolean needs_instant; /* if it is never completed */
 } Posting;
 
-static guint32
+G_ALWAYS_INLINE static inline guint32
 find_channel (WeftEndpointBuilder *self, WeftChannel channel)
 {
   guint64 key = (guint64) channel.scope << 34 | (guint64) channel.role << 32 | channel.peer;
@@ -46,11 +46,13 @@ find_channel (WeftEndpointBuilder *self, WeftChannel channel)
   return row;
 }
 
-static inline Row *
+/* Left to itself the compiler passes the channel through memory, and stalls reading it back. */
+G_ALWAYS_INLINE static inline Row *
 add_row (WeftLaneBuilder *self, WeftTime time, WeftChannel channel, WeftEventProperties properties)
 {
   Row *row = weft_vector_push (&self->endpoints.rows, Row);
 
+  self->endpoints.is_out_of_order |= self->endpoints.rows.length > 1 && time < row[-1].time;
   _weft_range_include (&self->range, time);
   *row = (Row){
     .time = time,
@@ -63,7 +65,7 @@ add_row (WeftLaneBuilder *self, WeftTime time, WeftChannel channel, WeftEventPro
   return row;
 }
 
-static inline Row *
+G_ALWAYS_INLINE static inline Row *
 add_link_end (WeftLaneBuilder *self, WeftRole role, const WeftLinkEnd *end)
 {
   Row *row =
@@ -336,7 +338,19 @@ _weft_endpoint_builder_finish (WeftEndpointBuilder *self,
   Row *rows = self->rows.data;
   guint32 count = self->rows.length;
   WeftTime *times = weft_arena_array (arena, WeftTime, count);
-  gboolean reordered = weft_sort (rows, count, sizeof *rows, compare_times);
+  gboolean reordered =
+      self->is_out_of_order && weft_sort (rows, count, sizeof *rows, compare_times);
+  WeftColumnField fields[] = {
+    WEFT_COLUMN_FIELD (&lane->endpoints.channel_rows, Row, channel),
+    WEFT_COLUMN_FIELD (&lane->endpoints.tags, Row, tag),
+    WEFT_COLUMN_FIELD (&lane->endpoints.bytes, Row, bytes),
+    WEFT_COLUMN_FIELD (&lane->endpoints.bytes_received, Row, bytes_received),
+    WEFT_COLUMN_FIELD (&lane->endpoints.lags, Row, lag),
+    WEFT_COLUMN_FIELD (&lane->endpoints.requests, Row, request),
+    WEFT_COLUMN_FIELD (&lane->endpoints.overtaken, Row, overtaken),
+    WEFT_COLUMN_FIELD (&lane->endpoints.edges, Row, edge),
+    WEFT_COLUMN_FIELD (&lane->endpoints.properties, Row, properties),
+  };
 
   for (guint32 i = 0; i < count; i++)
     {
@@ -354,19 +368,12 @@ _weft_endpoint_builder_finish (WeftEndpointBuilder *self,
     .count = count,
     .n_channels = self->channels.length,
     .times = times,
-    .channel_rows = weft_column_pack_field (arena, rows, channel, count),
-    .tags = weft_column_pack_field (arena, rows, tag, count),
-    .bytes = weft_column_pack_field (arena, rows, bytes, count),
-    .bytes_received = weft_column_pack_field (arena, rows, bytes_received, count),
-    .lags = weft_column_pack_field (arena, rows, lag, count),
-    .requests = weft_column_pack_field (arena, rows, request, count),
-    .overtaken = weft_column_pack_field (arena, rows, overtaken, count),
-    .edges = weft_column_pack_field (arena, rows, edge, count),
-    .properties = weft_column_pack_field (arena, rows, properties, count),
   };
+  weft_columns_pack (arena, rows, sizeof *rows, count, fields, G_N_ELEMENTS (fields));
   lane->endpoints.channels = weft_arena_take (arena, &self->channels, sizeof (WeftChannel));
 
   self->rows.length = self->postings.length = self->free_postings.length = self->sequence = 0;
+  self->is_out_of_order = FALSE;
   weft_id_map_clear (&self->channel_rows);
   weft_id_map_clear (&self->posting_rows);
   weft_id_map_clear (&self->send_rows);

@@ -40,6 +40,7 @@ typedef struct
   WeftIdMap posting_rows; /* by request */
   WeftIdMap send_rows;    /* by request */
   guint32 sequence;
+  gboolean is_out_of_order;
 } WeftEndpointBuilder;
 
 #define WEFT_RECENT_SETS 64
