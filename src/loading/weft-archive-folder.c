@@ -129,7 +129,7 @@ weft_file_reports_add (WeftFileReports *self,
                        const char *format,
                        ...)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
   g_autofree char *name = g_filename_display_name (file);
   g_autofree char *cause = NULL;
   Report report = { order, severity, NULL };
@@ -140,7 +140,9 @@ weft_file_reports_add (WeftFileReports *self,
   va_end (arguments);
 
   report.text = g_strdup_printf ("%s: %s", name, cause);
+  g_mutex_lock (&self->mutex);
   g_array_append_val (self->reports, report);
+  g_mutex_unlock (&self->mutex);
 }
 
 static int

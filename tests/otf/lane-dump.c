@@ -104,6 +104,7 @@ assert_load_fails (const char *path, WeftError code, const char *text)
   g_autoptr (GError) error = NULL;
   g_autoptr (WeftTrace) trace = weft_test_try_load (path, &error);
 
+  g_assert_null (trace);
   g_assert_error (error, WEFT_ERROR, (int) code);
   if (strstr (error->message, text) == NULL)
     g_error ("“%s” is not in “%s”", text, error->message);

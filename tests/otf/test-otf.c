@@ -173,6 +173,7 @@ test_damaged_streams (void)
     { "1\n*2\nE1\n2\n*2\n", 1, "cut short after time 1" },
     { "1\n*2\nE1\nE?\nL\n", 1, "damaged at byte 8" },
     { "5\n*2\nE1\n4\n*2\nL\n", 1, "damaged at byte 13" },
+    { "1\n*2\nE1\n9002\n*2\nL\n3\n*2\nE1\n", 1, "damaged at byte 8" },
     { "1\n*1\nE1\n", 0, "damaged at byte 5" },
     { "1\n*2\nE77\nL\n1\n*2\n", 2, "definitions that do not exist: 1" },
     { "1\n*2\nQ1\n1\n*2\n", 1, "no known kind" },
@@ -216,6 +217,7 @@ test_refusals (void)
   assert_load_fails (font, WEFT_ERROR_UNKNOWN_FORMAT, "OpenType font");
   assert_load_fails (alone, WEFT_ERROR_MISSING_SIBLINGS, "only the anchor");
   assert_load_fails (broken, WEFT_ERROR_INVALID, "Line 2");
+  assert_load_fails (second, WEFT_ERROR_MISSING_SIBLINGS, "b.*.events");
   assert_load_fails (folder, WEFT_ERROR_USAGE, "several traces");
 }
 

@@ -141,4 +141,4 @@ guint32 otf_archive_find_rank (const OtfArchive *self,
                                const OtfProcess *process);
 
 /* otf-events.c */
-void otf_archive_read_stream (const OtfArchive *self, guint64 stream, const char *file);
+void otf_archive_read_stream (const OtfArchive *self, guint64 id, const char *file);

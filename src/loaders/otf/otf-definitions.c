@@ -21,9 +21,9 @@ typedef struct
 
 typedef struct
 {
-  guint stage; /* from 1 */
-  void (*define) (Reading *self, OtfDefinition *definition);
+  guint stage;    /* from 1 */
   OtfTable table; /* N_TABLES if it has none */
+  void (*define) (Reading *self, OtfDefinition *definition);
 } Rule;
 
 static guint64
@@ -271,24 +271,24 @@ enum
 };
 
 static const Rule rules[OTF_N_KINDS] = {
-  [OTF_DEF_VERSION] = { STAGE_NAMES, define_version, N_TABLES },
-  [OTF_DEF_UNIQUE_ID] = { STAGE_NAMES, define_unique_id, N_TABLES },
-  [OTF_DEF_CREATOR] = { STAGE_NAMES, define_remark, N_TABLES },
-  [OTF_DEF_COMMENT] = { STAGE_NAMES, define_remark, N_TABLES },
-  [OTF_DEF_TIMER_RESOLUTION] = { STAGE_NAMES, define_timer_resolution, N_TABLES },
-  [OTF_DEF_FUNCTION_GROUP] = { STAGE_NAMES, NULL, TABLE_FUNCTION_GROUP },
-  [OTF_DEF_COUNTER_GROUP] = { STAGE_NAMES, NULL, TABLE_COUNTER_GROUP },
-  [OTF_DEF_SOURCE_FILE] = { STAGE_NAMES, NULL, TABLE_SOURCE_FILE },
-  [OTF_DEF_FILE] = { STAGE_NAMES, NULL, TABLE_FILE },
-  [OTF_DEF_KEY] = { STAGE_NAMES, NULL, TABLE_KEY },
-  [OTF_DEF_COLLECTIVE] = { STAGE_NAMES, define_collective, TABLE_COLLECTIVE },
-  [OTF_DEF_MARKER] = { STAGE_NAMES, define_marker, TABLE_MARKER },
-  [OTF_DEF_SOURCE] = { STAGE_SOURCES, define_source, TABLE_SOURCE },
-  [OTF_DEF_PROCESS] = { STAGE_USERS, define_process, N_TABLES },
-  [OTF_DEF_PROCESS_GROUP] = { STAGE_USERS, define_process_group, TABLE_PROCESS_GROUP },
-  [OTF_DEF_FUNCTION] = { STAGE_USERS, define_function, TABLE_FUNCTION },
-  [OTF_DEF_COUNTER] = { STAGE_USERS, define_counter, TABLE_COUNTER },
-  [OTF_MARKER] = { STAGE_MARKERS, add_marker, N_TABLES },
+  [OTF_DEF_VERSION] = { STAGE_NAMES, N_TABLES, define_version },
+  [OTF_DEF_UNIQUE_ID] = { STAGE_NAMES, N_TABLES, define_unique_id },
+  [OTF_DEF_CREATOR] = { STAGE_NAMES, N_TABLES, define_remark },
+  [OTF_DEF_COMMENT] = { STAGE_NAMES, N_TABLES, define_remark },
+  [OTF_DEF_TIMER_RESOLUTION] = { STAGE_NAMES, N_TABLES, define_timer_resolution },
+  [OTF_DEF_FUNCTION_GROUP] = { STAGE_NAMES, TABLE_FUNCTION_GROUP, NULL },
+  [OTF_DEF_COUNTER_GROUP] = { STAGE_NAMES, TABLE_COUNTER_GROUP, NULL },
+  [OTF_DEF_SOURCE_FILE] = { STAGE_NAMES, TABLE_SOURCE_FILE, NULL },
+  [OTF_DEF_FILE] = { STAGE_NAMES, TABLE_FILE, NULL },
+  [OTF_DEF_KEY] = { STAGE_NAMES, TABLE_KEY, NULL },
+  [OTF_DEF_COLLECTIVE] = { STAGE_NAMES, TABLE_COLLECTIVE, define_collective },
+  [OTF_DEF_MARKER] = { STAGE_NAMES, TABLE_MARKER, define_marker },
+  [OTF_DEF_SOURCE] = { STAGE_SOURCES, TABLE_SOURCE, define_source },
+  [OTF_DEF_PROCESS] = { STAGE_USERS, N_TABLES, define_process },
+  [OTF_DEF_PROCESS_GROUP] = { STAGE_USERS, TABLE_PROCESS_GROUP, define_process_group },
+  [OTF_DEF_FUNCTION] = { STAGE_USERS, TABLE_FUNCTION, define_function },
+  [OTF_DEF_COUNTER] = { STAGE_USERS, TABLE_COUNTER, define_counter },
+  [OTF_MARKER] = { STAGE_MARKERS, N_TABLES, add_marker },
 };
 
 static void

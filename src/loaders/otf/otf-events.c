@@ -4,75 +4,14 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "loaders/otf/otf-archive.h"
-#include "model/weft-catalog-cache.h"
+#include "loaders/otf/otf-stream.h"
 
 #define COUNTER_TYPE(properties) ((properties) >> 5 & 0xf)
 #define COUNTER_FLOAT 8
 #define COUNTER_DOUBLE 9
-#define IO_OPERATION_MASK 0x1f
-
-/* What is known of one process while its stream is read. */
-typedef struct
-{
-  const OtfProcess *process;
-  WeftLaneBuilder *lane; /* NULL if it is not wanted */
-  WeftTime time;
-  guint64 n_records;
-  gboolean has_ended;
-  WeftIdTable ranks;       /* guint32, by process group */
-  WeftIdTable collectives; /* WeftMember, by matching id */
-} Thread;
-
-typedef enum
-{
-  LINE_RECORD,
-  LINE_TIME,
-  LINE_PROCESS,
-} LineKind;
-
-typedef struct
-{
-  const OtfArchive *archive;
-  guint64 id;
-  WeftTime time;
-  WeftTime record_time;
-  LineKind last_line;
-  Thread *thread;
-  OtfKeyValues extras;
-  WeftIdTable threads;
-  WeftCatalogCache cache;
-  guint64 n_undefined;
-  guint64 n_unknown;
-} Stream;
-
-static void
-add_property (Stream *self, const char *key, WeftValueType type, guint64 value)
-{
-  *weft_vector_push (&self->extras.properties, WeftProperty) =
-      weft_property_number (weft_catalog_cache_get_string (&self->cache, key), type, value);
-}
-
-static inline WeftEventProperties
-take_properties (Stream *self, guint64 source)
-{
-  WeftVector *properties = &self->extras.properties;
-  gsize count;
-
-  if (G_UNLIKELY (source != 0))
-    add_property (self, "source", WEFT_VALUE_STRING,
-                  otf_archive_get_name (self->archive, TABLE_SOURCE, source));
-  if (G_LIKELY (properties->length == 0))
-    return 0;
-
-  count = properties->length;
-  properties->length = 0;
-
-  return weft_lane_builder_add_properties (self->thread->lane, properties->data, count);
-}
 
 static WeftNameId
-name_undefined_function (Stream *self, guint64 token)
+name_undefined_function (OtfStream *self, guint64 token)
 {
   char text[128];
 
@@ -84,7 +23,7 @@ name_undefined_function (Stream *self, guint64 token)
 
 /* In a leave, 0 stands for the innermost function. In an enter it is a function like any other. */
 static inline void
-pass_edge (Stream *self, gboolean enters, guint64 token, guint64 source)
+pass_edge (OtfStream *self, gboolean enters, guint64 token, guint64 source)
 {
   WeftNameId name = 0;
 
@@ -96,44 +35,7 @@ pass_edge (Stream *self, gboolean enters, guint64 token, guint64 source)
     }
 
   (enters ? weft_lane_builder_enter : weft_lane_builder_leave) (
-      self->thread->lane, self->time, name, take_properties (self, source));
-}
-
-static WeftLaneId
-find_lane (const Stream *self, guint64 token, WeftLaneId fallback)
-{
-  const OtfProcess *process = weft_id_table_find (&self->archive->processes, token);
-
-  return process != NULL ? process->lane : fallback;
-}
-
-/* Producers that know no communicators write 0, or numbers that they never define. */
-static WeftScopeId
-get_scope (Stream *self, guint64 token)
-{
-  const OtfDefinition *group = otf_archive_find (self->archive, TABLE_PROCESS_GROUP, token);
-
-  if (G_LIKELY (group != NULL))
-    return group->id;
-
-  return weft_catalog_add_scope (self->archive->catalog,
-                                 &(WeftScope){ .key = token, .kind = WEFT_LINK_MESSAGE });
-}
-
-static void
-add_message (Stream *self, const OtfRecord *record)
-{
-  WeftLinkEnd end = {
-    .time = self->time,
-    .scope = get_scope (self, otf_record_get (record, FIELD_COMM)),
-    .peer = find_lane (self, otf_record_get (record, FIELD_FIRST), WEFT_PEER_NOBODY),
-    .tag = otf_record_get (record, FIELD_TAG),
-    .bytes = otf_record_get (record, FIELD_LENGTH),
-    .properties = take_properties (self, otf_record_get (record, FIELD_SOURCE)),
-  };
-
-  (record->kind == OTF_SEND ? weft_lane_builder_send
-                            : weft_lane_builder_receive) (self->thread->lane, &end);
+      self->thread->lane, self->time, name, otf_stream_take_properties (self, source));
 }
 
 static double
@@ -151,225 +53,9 @@ decode_counter (guint type, guint64 bits)
   return (double) bits;
 }
 
-static guint32
-get_rank (Stream *self, guint64 token)
-{
-  const OtfDefinition *group = otf_archive_find (self->archive, TABLE_PROCESS_GROUP, token);
-  guint32 *rank = weft_id_table_find (&self->thread->ranks, token);
-
-  if (rank == NULL)
-    {
-      rank = weft_id_table_ensure (&self->thread->ranks, token);
-      *rank = group != NULL ? otf_archive_find_rank (self->archive, group, self->thread->process)
-                            : self->thread->process->top->lane;
-    }
-
-  return *rank;
-}
-
-/* A member that moved no data need not have waited, unless that is all that the operation does. */
-static WeftOperationId
-get_operation (Stream *self, guint64 token, guint64 root, gboolean moves_data)
-{
-  const OtfDefinition *collective = otf_archive_find (self->archive, TABLE_COLLECTIVE, token);
-  WeftOperation operation = {
-    .name = collective != NULL ? collective->name
-                               : weft_catalog_cache_get_string (&self->cache, "Collective"),
-    .pattern = collective != NULL && (moves_data || collective->is_barrier) ? collective->detail
-                                                                            : WEFT_PATTERN_LOCAL,
-    .root = root != 0 ? find_lane (self, root, WEFT_NONE) : WEFT_NONE,
-  };
-
-  self->n_undefined += collective == NULL;
-
-  return weft_catalog_cache_get_operation (&self->cache, &operation);
-}
-
-static WeftMember
-make_member (Stream *self, const OtfRecord *record)
-{
-  guint64 sent = otf_record_get (record, FIELD_SENT);
-  guint64 received = otf_record_get (record, FIELD_RECEIVED);
-  guint64 duration =
-      MIN (otf_record_get (record, FIELD_DURATION), (guint64) (WEFT_TIME_LIMIT - self->time));
-
-  return (WeftMember){
-    .range = { self->time, self->time + (WeftTime) duration },
-    .scope = get_scope (self, otf_record_get (record, FIELD_COMM)),
-    .operation = get_operation (self, otf_record_get (record, FIELD_FIRST),
-                                otf_record_get (record, FIELD_ROOT), sent > 0 || received > 0),
-    .rank = get_rank (self, otf_record_get (record, FIELD_COMM)),
-    .bytes_sent = sent,
-    .bytes_received = received,
-    .properties = take_properties (self, otf_record_get (record, FIELD_SOURCE)),
-  };
-}
-
-static void
-begin_collective (Stream *self, const OtfRecord *record)
-{
-  guint64 id = otf_record_get (record, FIELD_HANDLE);
-  WeftMember *unfinished = weft_id_table_find (&self->thread->collectives, id);
-
-  if (unfinished != NULL)
-    weft_lane_builder_add_member (self->thread->lane, unfinished);
-  *(WeftMember *) weft_id_table_ensure (&self->thread->collectives, id) =
-      make_member (self, record);
-}
-
-/* Returns %FALSE if the record has more to say than that a collective has ended. */
-static gboolean
-end_collective (Stream *self, const OtfRecord *record)
-{
-  WeftMember *member =
-      weft_id_table_find (&self->thread->collectives, otf_record_get (record, FIELD_FIRST));
-
-  if (member == NULL)
-    return FALSE;
-
-  member->range.end = self->time;
-  weft_lane_builder_add_member (self->thread->lane, member);
-  weft_id_table_remove (&self->thread->collectives, member);
-
-  return self->extras.properties.length == 0;
-}
-
-typedef enum
-{
-  AS_NUMBER,
-  AS_BYTES,
-  AS_TEXT,
-  AS_TICKS,
-  AS_PROCESS,
-  AS_GROUP,
-  AS_FILE,
-  AS_IO_OPERATION,
-} Meaning;
-
-/* The records with no better picture, and what their first value is. */
-static const struct
-{
-  const char *name;
-  WeftCategory category;
-  const char *key;
-  Meaning meaning;
-} instants[OTF_N_KINDS] = {
-  [OTF_COMMENT] = { "Comment", WEFT_CATEGORY_OTHER, "text", AS_TEXT },
-  [OTF_NOTHING] = { "NoOp", WEFT_CATEGORY_OTHER, "value", AS_NUMBER },
-  [OTF_COUNTER] = { "Counter", WEFT_CATEGORY_OTHER, "counter", AS_NUMBER },
-  [OTF_COLLECTIVE_END] = { "EndCollective", WEFT_CATEGORY_MPI, "id", AS_NUMBER },
-  [OTF_PROCESS_BEGIN] = { "BeginProcess", WEFT_CATEGORY_MEASUREMENT, "value", AS_NUMBER },
-  [OTF_PROCESS_END] = { "EndProcess", WEFT_CATEGORY_MEASUREMENT, "value", AS_NUMBER },
-  [OTF_IO] = { "FileOperation", WEFT_CATEGORY_IO, "file", AS_FILE },
-  [OTF_IO_BEGIN] = { "BeginFileOperation", WEFT_CATEGORY_IO, "id", AS_NUMBER },
-  [OTF_IO_END] = { "EndFileOperation", WEFT_CATEGORY_IO, "file", AS_FILE },
-  [OTF_OLD_IO_BEGIN] = { "BeginFileOperation", WEFT_CATEGORY_IO, "handle", AS_NUMBER },
-  [OTF_OLD_IO_END] = { "EndFileOperation", WEFT_CATEGORY_IO, "file", AS_FILE },
-  [OTF_RMA_PUT] = { "RmaPut", WEFT_CATEGORY_TRANSFER, "origin", AS_PROCESS },
-  [OTF_RMA_PUT_REMOTE_END] = { "RmaPutRemoteEnd", WEFT_CATEGORY_TRANSFER, "origin", AS_PROCESS },
-  [OTF_RMA_GET] = { "RmaGet", WEFT_CATEGORY_TRANSFER, "origin", AS_PROCESS },
-  [OTF_RMA_END] = { "RmaEnd", WEFT_CATEGORY_TRANSFER, "remote", AS_PROCESS },
-};
-
-static const struct
-{
-  const char *key;
-  OtfField field;
-  Meaning meaning;
-} instant_fields[] = {
-  { "operation", FIELD_OPERATION, AS_IO_OPERATION },
-  { "target", FIELD_PROCESS, AS_PROCESS },
-  { "communicator", FIELD_COMM, AS_GROUP },
-  { "tag", FIELD_TAG, AS_NUMBER },
-  { "bytes", FIELD_LENGTH, AS_BYTES },
-  { "bytes", FIELD_BYTES, AS_BYTES },
-  { "duration", FIELD_DURATION, AS_TICKS },
-  { "handle", FIELD_HANDLE, AS_NUMBER },
-  { "id", FIELD_MATCH, AS_NUMBER },
-  { "value", FIELD_VALUE, AS_NUMBER },
-};
-
-static void
-describe_io_operation (Stream *self, const char *key, guint64 value)
-{
-  static const char *const operations[] = {
-    "open",   "close",     "read", "write", "seek",   "unlink",
-    "rename", "duplicate", "sync", "lock",  "unlock",
-  };
-  static const char *const flags[] = { "failed", "asynchronous", "collective",
-                                       "direct", "synchronous",  "read lock" };
-  guint operation = value & IO_OPERATION_MASK;
-
-  add_property (self, key, WEFT_VALUE_STRING,
-                weft_catalog_cache_get_string (&self->cache, operation < G_N_ELEMENTS (operations)
-                                                                 ? operations[operation]
-                                                                 : "other"));
-  for (guint i = 0; i < G_N_ELEMENTS (flags); i++)
-    if (value >> i & (IO_OPERATION_MASK + 1))
-      add_property (self, flags[i], WEFT_VALUE_BOOLEAN, TRUE);
-}
-
-static void
-describe_field (Stream *self,
-                const OtfRecord *record,
-                OtfField field,
-                const char *key,
-                Meaning meaning)
-{
-  const OtfArchive *archive = self->archive;
-  guint64 value = otf_record_get (record, field);
-  WeftLaneId lane = meaning == AS_PROCESS ? find_lane (self, value, WEFT_NONE) : WEFT_NONE;
-  WeftStringId text = meaning == AS_TEXT ? otf_archive_add_text (archive, record, field)
-                      : meaning == AS_GROUP
-                          ? otf_archive_get_name (archive, TABLE_PROCESS_GROUP, value)
-                      : meaning == AS_FILE ? otf_archive_get_name (archive, TABLE_FILE, value)
-                                           : 0;
-
-  if (text != 0 || meaning == AS_TEXT)
-    add_property (self, key, WEFT_VALUE_STRING, text);
-  else if (lane != WEFT_NONE)
-    add_property (self, key, WEFT_VALUE_LANE, lane);
-  else if (meaning == AS_IO_OPERATION)
-    describe_io_operation (self, key, value);
-  else if (meaning == AS_TICKS)
-    add_property (
-        self, key, WEFT_VALUE_DURATION,
-        weft_ticks_to_nanoseconds (MIN (value, WEFT_TIME_LIMIT), archive->ticks_per_second));
-  else
-    add_property (self, key, meaning == AS_BYTES ? WEFT_VALUE_BYTES : WEFT_VALUE_UNSIGNED, value);
-}
-
-static void
-add_instant (Stream *self, const OtfRecord *record, const char *next_line)
-{
-  WeftCatalog *catalog = self->archive->catalog;
-  gboolean is_known = instants[record->kind].name != NULL;
-  WeftNameId name =
-      is_known ? weft_catalog_cache_get_name (&self->cache, instants[record->kind].name,
-                                              instants[record->kind].category)
-               : weft_catalog_cache_get_name (&self->cache, "Unknown", WEFT_CATEGORY_OTHER);
-
-  self->n_unknown += !is_known;
-  if (!is_known)
-    add_property (
-        self, "record", WEFT_VALUE_STRING,
-        weft_catalog_add_string_len (catalog, record->line, next_line - record->line - 1));
-  else if (otf_record_has (record, FIELD_FIRST))
-    describe_field (self, record, FIELD_FIRST, instants[record->kind].key,
-                    instants[record->kind].meaning);
-
-  for (gsize i = 0; is_known && i < G_N_ELEMENTS (instant_fields); i++)
-    if (otf_record_has (record, instant_fields[i].field))
-      describe_field (self, record, instant_fields[i].field, instant_fields[i].key,
-                      instant_fields[i].meaning);
-
-  weft_lane_builder_add_instant (self->thread->lane, self->time, name,
-                                 take_properties (self, otf_record_get (record, FIELD_SOURCE)));
-}
-
 /* Returns %FALSE for a counter that is not defined. */
 static gboolean
-add_sample (Stream *self, const OtfRecord *record)
+add_sample (OtfStream *self, const OtfRecord *record)
 {
   const OtfDefinition *counter =
       otf_archive_find (self->archive, TABLE_COUNTER, otf_record_get (record, FIELD_FIRST));
@@ -379,17 +65,15 @@ add_sample (Stream *self, const OtfRecord *record)
     weft_lane_builder_add_sample (
         self->thread->lane, self->time, counter->id,
         decode_counter (COUNTER_TYPE (counter->detail), otf_record_get (record, FIELD_VALUE)),
-        take_properties (self, 0));
+        otf_stream_take_properties (self, 0));
 
   return counter != NULL;
 }
 
 /* Returns %FALSE if the record is best shown as an instant. */
 static gboolean
-add_event (Stream *self, const OtfRecord *record)
+add_event (OtfStream *self, const OtfRecord *record)
 {
-  WeftMember member;
-
   switch (record->kind)
     {
     case OTF_ENTER:
@@ -399,19 +83,18 @@ add_event (Stream *self, const OtfRecord *record)
       return TRUE;
     case OTF_SEND:
     case OTF_RECEIVE:
-      add_message (self, record);
+      otf_stream_add_message (self, record);
       return TRUE;
     case OTF_COUNTER:
       return add_sample (self, record);
     case OTF_COLLECTIVE:
-      member = make_member (self, record);
-      weft_lane_builder_add_member (self->thread->lane, &member);
+      otf_stream_add_collective (self, record);
       return TRUE;
     case OTF_COLLECTIVE_BEGIN:
-      begin_collective (self, record);
+      otf_stream_begin_collective (self, record);
       return TRUE;
     case OTF_COLLECTIVE_END:
-      return end_collective (self, record);
+      return otf_stream_end_collective (self, record);
     case OTF_PROCESS_END:
       self->thread->has_ended = TRUE;
       return FALSE;
@@ -422,9 +105,9 @@ add_event (Stream *self, const OtfRecord *record)
 
 /* The writer lets no time run backwards, so one that does is damage. */
 static inline gboolean
-count_record (Stream *self)
+count_record (OtfStream *self)
 {
-  Thread *thread = self->thread;
+  OtfThread *thread = self->thread;
 
   if (G_UNLIKELY (thread == NULL || self->time < thread->time))
     return FALSE;
@@ -439,7 +122,7 @@ count_record (Stream *self)
 /* The readers of lines return the start of the next, or %NULL if theirs is damaged. */
 
 static const char *
-read_record (Stream *self, const char *line)
+read_record (OtfStream *self, const char *line)
 {
   OtfRecord record;
   const char *next = otf_parse_record (line, &record);
@@ -459,7 +142,7 @@ read_record (Stream *self, const char *line)
   else if (!count_record (self))
     return NULL;
   else if (self->thread->lane != NULL && !add_event (self, &record))
-    add_instant (self, &record, next);
+    otf_stream_add_instant (self, &record, next);
   self->extras.properties.length = 0;
 
   return next;
@@ -467,7 +150,7 @@ read_record (Stream *self, const char *line)
 
 /* Most records are a short enter or leave with nothing after the function. */
 static inline const char *
-read_edge (Stream *self, const char *line)
+read_edge (OtfStream *self, const char *line)
 {
   guint64 token;
   const char *end = otf_parse_number (line + 1, &token);
@@ -482,25 +165,52 @@ read_edge (Stream *self, const char *line)
   return end + 1;
 }
 
+/* Whether the next time, as far as the lines at hand go, lies between the last one and @time. */
+static gboolean
+is_spike (const OtfStream *self, guint64 time, const char *line, const char *end)
+{
+  guint64 next;
+
+  while (line < end && !otf_is_digit (*line))
+    line = (const char *) memchr (line, '\n', end - line) + 1;
+  if (line == end)
+    return FALSE;
+
+  otf_parse_number (line, &next);
+
+  return next >= (guint64) self->time && next < time;
+}
+
+/* A damaged time would show only at the next one, and by then have stretched the whole trace. So
+ * the few that double the length of the stream are looked into first. */
 static inline const char *
-read_time (Stream *self, const char *line)
+read_time (OtfStream *self, const char *line, const char *end)
 {
   guint64 time;
-  const char *end = otf_parse_number (line, &time);
+  const char *next = otf_finish_line (otf_parse_number (line, &time));
+
+  if (G_UNLIKELY (next == NULL || time > WEFT_TIME_LIMIT))
+    return NULL;
+
+  if (G_UNLIKELY (self->first_time < 0))
+    self->first_time = (WeftTime) time;
+  else if (G_UNLIKELY ((WeftTime) time - self->time > self->time - self->first_time)
+           && is_spike (self, time, next, end))
+    return NULL;
 
   self->time = (WeftTime) time;
   self->last_line = LINE_TIME;
 
-  return time <= WEFT_TIME_LIMIT ? otf_finish_line (end) : NULL;
+  return next;
 }
 
 /* Only a process's own stream may fill its lane, since other streams are read at the same time. */
-static Thread *
-add_thread (Stream *self, guint64 token)
+static OtfThread *
+add_thread (OtfStream *self, guint64 token)
 {
   const OtfArchive *archive = self->archive;
   const OtfProcess *process = weft_id_table_find (&archive->processes, token);
-  Thread *thread;
+  OtfThread *thread;
 
   if (process == NULL || !process->has_stream || process->stream != self->id)
     return NULL;
@@ -516,7 +226,7 @@ add_thread (Stream *self, guint64 token)
 }
 
 static inline const char *
-read_process (Stream *self, const char *line)
+read_process (OtfStream *self, const char *line)
 {
   guint64 token;
   const char *end = otf_parse_number (otf_skip_blanks (line + 1), &token);
@@ -532,14 +242,14 @@ read_process (Stream *self, const char *line)
 static const char *
 read_lines (const char *line, const char *end, gpointer data)
 {
-  Stream *self = data;
+  OtfStream *self = data;
 
   for (const char *next; line < end; line = next)
     {
       if (otf_is_digit (*line))
         {
           /* A process and a record follow nearly every time, which is easier to predict here. */
-          next = read_time (self, line);
+          next = read_time (self, line, end);
           if (G_LIKELY (next != NULL && next < end && *next == '*'))
             next = read_process (self, line = next);
         }
@@ -561,14 +271,14 @@ read_lines (const char *line, const char *end, gpointer data)
 
 /* Whether a stream that ends at the end of a line has still been cut. */
 static gboolean
-is_cut (const Stream *self)
+is_cut (const OtfStream *self)
 {
   if (self->last_line != LINE_RECORD)
     return self->last_line == LINE_TIME || self->time != self->record_time;
   if (self->archive->marks_ends)
     return TRUE;
 
-  WEFT_ID_TABLE_FOREACH (&self->threads, const Thread, thread)
+  WEFT_ID_TABLE_FOREACH (&self->threads, const OtfThread, thread)
     if (thread->lane != NULL && !thread->has_ended
         && weft_lane_builder_get_depth (thread->lane) > 0)
       return TRUE;
@@ -577,7 +287,7 @@ is_cut (const Stream *self)
 }
 
 static void
-finish_thread (Stream *self, Thread *thread)
+finish_thread (OtfStream *self, OtfThread *thread)
 {
   if (thread->lane != NULL)
     {
@@ -594,10 +304,11 @@ finish_thread (Stream *self, Thread *thread)
 void
 otf_archive_read_stream (const OtfArchive *self, guint64 id, const char *file)
 {
-  Stream stream = {
+  OtfStream stream = {
     .archive = self,
     .id = id,
-    .threads = WEFT_ID_TABLE_INIT (Thread),
+    .first_time = -1,
+    .threads = WEFT_ID_TABLE_INIT (OtfThread),
     .cache = { .catalog = self->catalog },
   };
 
@@ -614,7 +325,7 @@ otf_archive_read_stream (const OtfArchive *self, guint64 id, const char *file)
                            _ ("records of no known kind, shown as instants: %llu"),
                            (unsigned long long) stream.n_unknown);
 
-  WEFT_ID_TABLE_FOREACH (&stream.threads, Thread, thread)
+  WEFT_ID_TABLE_FOREACH (&stream.threads, OtfThread, thread)
     finish_thread (&stream, thread);
   otf_key_values_clear (&stream.extras);
   weft_id_table_clear (&stream.threads);

@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 
 #include "loaders/otf/otf-archive.h"
 
@@ -11,6 +12,8 @@
 
 /**
  * otf_archive_find_file:
+ *
+ * Counts the file among those to be read.
  *
  * Returns: (transfer full) (nullable): the name of a stream's file, whether it is compressed or not
  */
@@ -21,28 +24,52 @@ otf_archive_find_file (const OtfArchive *self, guint64 stream, const char *suffi
     {
       g_autofree char *name = g_strdup_printf ("%s.%" G_GINT64_MODIFIER "x.%s%s", self->name,
                                                stream, suffix, compressed ? ".z" : "");
-      g_autoptr (GFile) file = g_file_get_child (self->folder, name);
+      g_autofree char *path = g_build_filename (g_file_peek_path (self->folder), name, NULL);
+      GStatBuf status;
 
-      if (g_file_query_exists (file, NULL))
-        return g_steal_pointer (&name);
+      if (g_stat (path, &status) == 0)
+        {
+          weft_progress_expect (self->request->progress, status.st_size);
+          return g_steal_pointer (&name);
+        }
     }
 
   return NULL;
 }
 
-static GInputStream *
-open_text (const OtfArchive *self, const char *name, GError **error)
+/* The text of a file, and how far the reading has come in the file itself. */
+typedef struct
 {
-  g_autoptr (GFile) file = g_file_get_child (self->folder, name);
-  g_autoptr (GInputStream) stream = G_INPUT_STREAM (g_file_read (file, NULL, error));
+  const WeftLoadRequest *request;
+  GSeekable *file;
+  GInputStream *text;
+  goffset position;
+} Input;
+
+static GInputStream *
+open_text (GFileInputStream *file, const char *name)
+{
   g_autoptr (GZlibDecompressor) inflater = NULL;
 
-  if (stream == NULL || !g_str_has_suffix (name, ".z"))
-    return g_steal_pointer (&stream);
+  if (!g_str_has_suffix (name, ".z"))
+    return g_object_ref (G_INPUT_STREAM (file));
 
   inflater = g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_ZLIB);
 
-  return g_converter_input_stream_new (stream, G_CONVERTER (inflater));
+  return g_converter_input_stream_new (G_INPUT_STREAM (file), G_CONVERTER (inflater));
+}
+
+static gssize
+read_block (Input *input, char *block, GError **error)
+{
+  gssize count =
+      g_input_stream_read (input->text, block, BLOCK_SIZE, input->request->cancellable, error);
+  goffset position = g_seekable_tell (input->file);
+
+  weft_progress_advance (input->request->progress, position - input->position);
+  input->position = position;
+
+  return count;
 }
 
 static gboolean
@@ -54,11 +81,7 @@ fail_at (GError **error, guint64 offset, const char *cause)
 }
 
 static gboolean
-read_lines (GInputStream *stream,
-            GCancellable *cancellable,
-            OtfLinesFunc func,
-            gpointer user_data,
-            GError **error)
+read_lines (Input *input, OtfLinesFunc func, gpointer user_data, GError **error)
 {
   g_auto (WeftVector) buffer = { 0 };
   g_autoptr (GError) cause = NULL;
@@ -72,7 +95,7 @@ read_lines (GInputStream *stream,
 
       weft_vector_reserve (&buffer, buffer.length + BLOCK_SIZE, 1);
       text = buffer.data;
-      count = g_input_stream_read (stream, text + buffer.length, BLOCK_SIZE, cancellable, &cause);
+      count = read_block (input, text + buffer.length, &cause);
       if (count <= 0)
         break;
 
@@ -115,9 +138,13 @@ otf_archive_read_file (const OtfArchive *self,
                        gpointer user_data)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (GInputStream) text = open_text (self, name, &error);
+  g_autoptr (GFile) path = g_file_get_child (self->folder, name);
+  g_autoptr (GFileInputStream) file = g_file_read (path, NULL, &error);
+  g_autoptr (GInputStream) text = file != NULL ? open_text (file, name) : NULL;
 
-  if (text != NULL && read_lines (text, self->request->cancellable, func, user_data, &error))
+  if (text != NULL
+      && read_lines (&(Input){ self->request, G_SEEKABLE (file), text, 0 }, func, user_data,
+                     &error))
     return TRUE;
 
   weft_file_reports_add (self->reports, order, WEFT_SEVERITY_LOSS, name, "%s", error->message);

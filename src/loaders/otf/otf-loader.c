@@ -4,7 +4,6 @@
 #include "config.h"
 
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
 
 #include "loaders/otf/otf-archive.h"
 
@@ -29,7 +28,6 @@ typedef struct
 typedef struct
 {
   char *name;
-  gsize size;
   gboolean is_wanted;
 } StreamFile;
 
@@ -153,20 +151,12 @@ find_event_files (Job *job, const WeftIdTable *homes)
   WEFT_ID_TABLE_FOREACH (&job->streams, StreamFile, stream)
     {
       guint64 id = weft_id_table_get_entry (stream)->id;
-      g_autofree char *path = NULL;
-      GStatBuf status;
 
       stream->name = otf_archive_find_file (archive, id, "events");
       if (stream->name == NULL)
-        {
-          report_missing (archive, id, "events");
-          continue;
-        }
-
-      has_events = TRUE;
-      path = g_build_filename (g_file_peek_path (archive->folder), stream->name, NULL);
-      stream->size = g_stat (path, &status) == 0 ? status.st_size : 0;
-      weft_progress_expect (archive->request->progress, stream->size);
+        report_missing (archive, id, "events");
+      else
+        has_events = TRUE;
     }
 
   return has_events;
@@ -181,7 +171,6 @@ read_stream (guint index, gpointer data)
   if (stream->name != NULL && stream->is_wanted
       && !g_cancellable_is_cancelled (job->archive->request->cancellable))
     otf_archive_read_stream (job->archive, weft_id_table_get_entry (stream)->id, stream->name);
-  weft_progress_advance (job->archive->request->progress, stream->size);
 }
 
 static gboolean

@@ -5,6 +5,8 @@
 
 #include "loaders/otf2/otf2-record.h"
 
+typedef const Otf2CallingContext *Frame;
+
 static void
 unwind_to (const Otf2Record *record, gsize depth, WeftEventProperties properties)
 {
@@ -23,25 +25,31 @@ move_to (const Otf2Record *record,
          WeftEventProperties properties)
 {
   Otf2Reading *self = record->reading;
-  gsize depth = context->depth;
-  gsize most = MIN (self->stack.length, depth - MIN (n_new, depth));
-  OTF2_RegionRef *path;
-  gsize kept = 0;
+  gsize most = MIN (self->stack.length, context->depth - MIN (n_new, context->depth));
+  Frame *stack = self->stack.data;
+  WeftVector *path = &self->path; /* innermost first */
+  gsize kept;
 
-  self->path.length = 0;
-  path = weft_vector_extend (&self->path, depth, sizeof *path);
-  for (; context != NULL; context = context->parent)
-    path[context->depth - 1] = context->region;
+  /* Only the part of the path that differs is walked. */
+  for (path->length = 0;
+       context != NULL && (context->depth > most || stack[context->depth - 1] != context);
+       context = context->parent)
+    *weft_vector_push (path, Frame) = context;
 
-  while (kept < most && weft_vector_index (&self->stack, OTF2_RegionRef, kept) == path[kept])
-    kept++;
+  /* A function that has moved on to another line is in another context, and in the same call. */
+  for (kept = context != NULL ? context->depth : 0;
+       kept < most && stack[kept]->region == weft_vector_last (path, Frame)->region; kept++)
+    stack[kept] = weft_vector_index (path, Frame, --path->length);
   unwind_to (record, kept, 0);
 
-  for (gsize i = kept; i < depth; i++)
+  while (path->length > 0)
     {
-      *weft_vector_push (&self->stack, OTF2_RegionRef) = path[i];
-      weft_lane_builder_enter (self->lane, record->time, otf2_reading_get_region (self, path[i]),
-                               i + 1 == depth ? properties : 0);
+      Frame frame = weft_vector_index (path, Frame, --path->length);
+
+      *weft_vector_push (&self->stack, Frame) = frame;
+      weft_lane_builder_enter (self->lane, record->time,
+                               otf2_reading_get_region (self, frame->region),
+                               path->length == 0 ? properties : 0);
     }
 }
 

@@ -156,8 +156,8 @@ otf2_reading_get_scope (Otf2Reading *self, Otf2CommView *view, WeftLinkKind kind
   return view->scopes[kind];
 }
 
-WeftLaneId
-otf2_reading_find_peer (const Otf2Reading *self, const Otf2CommView *view, guint32 rank)
+static WeftLaneId
+resolve_peer (const Otf2Reading *self, const Otf2CommView *view, guint32 rank)
 {
   const Otf2Location *peer;
 
@@ -167,6 +167,21 @@ otf2_reading_find_peer (const Otf2Reading *self, const Otf2CommView *view, guint
   peer = otf2_archive_find_rank (self->archive, view->peers, rank);
 
   return peer != NULL ? peer->lane : WEFT_PEER_NOBODY;
+}
+
+WeftLaneId
+otf2_reading_find_peer (Otf2Reading *self, const Otf2CommView *view, guint32 rank)
+{
+  guint64 key = weft_id_pair (weft_id_table_get_entry (view)->id, rank);
+  WeftLaneId lane = weft_id_map_lookup (&self->peers, key);
+
+  if (G_UNLIKELY (lane == WEFT_ID_MAP_MISSING))
+    {
+      lane = resolve_peer (self, view, rank);
+      weft_id_map_insert (&self->peers, key, lane);
+    }
+
+  return lane;
 }
 
 /* @request: (nullable) */
@@ -388,4 +403,5 @@ otf2_communication_finish (Otf2Reading *self)
 {
   abandon_collective (self);
   weft_id_table_clear (&self->comms);
+  weft_id_map_clear (&self->peers);
 }

@@ -22,6 +22,7 @@ typedef struct
 
   /* otf2-communication.c */
   WeftIdTable comms;
+  WeftIdMap peers; /* by communicator and rank */
 
   WeftNameId receive_request_name;
   const char *collective_begin; /* the record that waits for its end */
@@ -153,7 +154,7 @@ typedef struct
 /* otf2-communication.c */
 Otf2CommView *otf2_reading_get_comm (Otf2Reading *self, OTF2_CommRef id);
 WeftScopeId otf2_reading_get_scope (Otf2Reading *self, Otf2CommView *view, WeftLinkKind kind);
-WeftLaneId otf2_reading_find_peer (const Otf2Reading *self, const Otf2CommView *view, guint32 rank);
+WeftLaneId otf2_reading_find_peer (Otf2Reading *self, const Otf2CommView *view, guint32 rank);
 
 /* Each family of events registers its callbacks. Those with state set it up, and at the end turn
  * what is still open into instants and free it. */
