@@ -144,7 +144,7 @@ weft_description_add_property (WeftDescription *self, const WeftProperty *proper
       plain = g_string_new (NULL);
       weft_catalog_append_value (weft_trace_get_catalog (self->trace), property, plain);
       weft_description_take_fact (
-          self, property->type == WEFT_VALUE_TEXT ? WEFT_FACT_LISTING : WEFT_FACT_VALUE, key,
+          self, weft_property_is_listing (property) ? WEFT_FACT_LISTING : WEFT_FACT_VALUE, key,
           g_string_free (plain, FALSE), (WeftRef){ 0 });
     }
 }

@@ -40,8 +40,13 @@ weft_json_append_double (GString *json, double value)
 void
 weft_json_append_value (GString *json, const WeftCatalog *catalog, const WeftProperty *property)
 {
-  if (property->type == WEFT_VALUE_STRING || property->type == WEFT_VALUE_TEXT)
-    weft_json_append_string (json, weft_catalog_get_string (catalog, property->number));
+  if (property->type == WEFT_VALUE_STRING || weft_property_is_listing (property))
+    {
+      g_autoptr (GString) text = g_string_new (NULL);
+
+      weft_catalog_append_value (catalog, property, text);
+      weft_json_append_string (json, text->str);
+    }
   else if (property->type == WEFT_VALUE_ADDRESS)
     g_string_append_printf (json, "\"0x%" G_GINT64_MODIFIER "x\"", property->number);
   else if (property->type == WEFT_VALUE_REAL)

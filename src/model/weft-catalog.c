@@ -6,6 +6,7 @@
 
 #include "util/weft-format.h"
 #include "util/weft-interner.h"
+#include "util/weft-text-store.h"
 
 G_STATIC_ASSERT (WEFT_N_CATEGORIES == 1 << WEFT_CATEGORY_BITS);
 
@@ -23,6 +24,7 @@ enum
 struct _WeftCatalog
 {
   WeftInterner *tables[N_TABLES];
+  WeftTextStore *texts;
 };
 
 /**
@@ -37,6 +39,7 @@ weft_catalog_new (void)
 
   for (guint i = 0; i < N_TABLES; i++)
     self->tables[i] = weft_interner_new ();
+  self->texts = weft_text_store_new ();
 
   weft_interner_add (self->tables[STRINGS], NULL, 0);
   weft_interner_add (self->tables[PROPERTIES], NULL, 0);
@@ -58,6 +61,7 @@ weft_catalog_finalize (gpointer data)
 
   for (guint i = 0; i < N_TABLES; i++)
     weft_interner_free (self->tables[i]);
+  weft_text_store_free (self->texts);
 }
 
 void
@@ -90,6 +94,30 @@ weft_catalog_add_string_len (WeftCatalog *self, const char *text, gsize length)
   valid = g_utf8_make_valid (text, length);
 
   return weft_interner_add (self->tables[STRINGS], valid, strlen (valid));
+}
+
+guint32
+weft_catalog_pack_text (WeftCatalog *self, const char *text, gsize length)
+{
+  return weft_text_store_add (self->texts, text, length);
+}
+
+/* Appends to @text. */
+void
+weft_catalog_unpack_text (const WeftCatalog *self, guint32 id, GString *text)
+{
+  weft_text_store_append_to (self->texts, id, text);
+}
+
+static void
+append_packed_text (const WeftCatalog *self, guint32 id, GString *text)
+{
+  g_autoptr (GString) bytes = g_string_new (NULL);
+  g_autofree char *valid = NULL;
+
+  weft_catalog_unpack_text (self, id, bytes);
+  valid = g_utf8_make_valid (bytes->str, bytes->len);
+  g_string_append (text, valid);
 }
 
 /**
@@ -197,6 +225,9 @@ weft_catalog_append_value (const WeftCatalog *self, const WeftProperty *property
     case WEFT_VALUE_STRING:
     case WEFT_VALUE_TEXT:
       g_string_append (text, weft_catalog_get_string (self, property->number));
+      break;
+    case WEFT_VALUE_PACKED:
+      append_packed_text (self, property->number, text);
       break;
     case WEFT_VALUE_BOOLEAN:
       g_string_append (text, property->number != 0 ? "true" : "false");

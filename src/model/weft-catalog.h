@@ -124,6 +124,11 @@ WeftCounterId weft_catalog_add_counter (WeftCatalog *self, const WeftCounter *co
 WeftScopeId weft_catalog_add_scope (WeftCatalog *self, const WeftScope *scope);
 WeftOperationId weft_catalog_add_operation (WeftCatalog *self, const WeftOperation *operation);
 
+/* For listings that together would not fit in memory as strings. Equal ones are not merged, and the
+ * bytes come back as they were given. */
+guint32 weft_catalog_pack_text (WeftCatalog *self, const char *text, gsize length);
+void weft_catalog_unpack_text (const WeftCatalog *self, guint32 id, GString *text);
+
 gboolean weft_catalog_find_string (WeftCatalog *self, const char *text, WeftStringId *id);
 const char *weft_catalog_get_string (const WeftCatalog *self, WeftStringId id);
 const WeftProperty *

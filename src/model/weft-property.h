@@ -8,6 +8,7 @@ typedef enum
 {
   WEFT_VALUE_STRING,   /* number: a #WeftStringId */
   WEFT_VALUE_TEXT,     /* the same, for a listing that wants its own pane */
+  WEFT_VALUE_PACKED,   /* number: a listing, from weft_catalog_pack_text() */
   WEFT_VALUE_BOOLEAN,  /* number */
   WEFT_VALUE_UNSIGNED, /* number */
   WEFT_VALUE_ADDRESS,  /* number, shown in hexadecimal */
@@ -59,6 +60,12 @@ static inline WeftProperty
 weft_property_real (WeftStringId key, double value)
 {
   return (WeftProperty){ key, WEFT_VALUE_REAL, { .real = value } };
+}
+
+static inline gboolean
+weft_property_is_listing (const WeftProperty *self)
+{
+  return self->type == WEFT_VALUE_TEXT || self->type == WEFT_VALUE_PACKED;
 }
 
 gboolean weft_property_to_double (const WeftProperty *self, double *value);

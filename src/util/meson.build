@@ -8,5 +8,7 @@ libweft_sources += files(
   'weft-interner.c',
   'weft-keyed-rows.c',
   'weft-parallel.c',
+  'weft-text-store.c',
   'weft-vector.c',
 )
+libweft_deps += dependency('libzstd')
