@@ -55,16 +55,26 @@ weft_test_scratch_path (const char *relative)
   return g_build_filename (scratch_folder, relative, NULL);
 }
 
+/* Without the wait for the disk. Written in place, a file would keep its old length in GLib 2.74.
+ */
+static void
+replace_file (const char *path, gconstpointer contents, gssize length)
+{
+  g_autoptr (GError) error = NULL;
+
+  remove (path);
+  g_file_set_contents_full (path, contents, length, G_FILE_SET_CONTENTS_NONE, 0600, &error);
+  g_assert_no_error (error);
+}
+
 char *
 weft_test_write (const char *relative, gconstpointer contents, gssize length)
 {
-  g_autoptr (GError) error = NULL;
   char *path = weft_test_scratch_path (relative);
   g_autofree char *folder = g_path_get_dirname (path);
 
   g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
-  g_file_set_contents_full (path, contents, length, G_FILE_SET_CONTENTS_NONE, 0600, &error);
-  g_assert_no_error (error);
+  replace_file (path, contents, length);
 
   return path;
 }
@@ -228,8 +238,7 @@ weft_test_sweep_damage (const char *victim,
       gboolean is_cut = round % 2 == 0;
 
       damaged[place] ^= 1 << g_test_rand_int_range (0, 8);
-      g_assert_true (g_file_set_contents_full (victim, damaged, is_cut ? place : size,
-                                               G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+      replace_file (victim, damaged, is_cut ? place : size);
 
       trace = weft_test_try_load (input, &error);
       g_assert_true ((trace == NULL) != (error == NULL));
