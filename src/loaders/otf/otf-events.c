@@ -274,7 +274,8 @@ static gboolean
 is_cut (const OtfStream *self)
 {
   if (self->last_line != LINE_RECORD)
-    return self->last_line == LINE_TIME || self->time != self->record_time;
+    return self->last_line == LINE_TIME || self->thread == NULL || self->thread->n_records == 0
+           || self->time != self->record_time;
   if (self->archive->marks_ends)
     return TRUE;
 

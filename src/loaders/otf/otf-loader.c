@@ -117,12 +117,12 @@ report_unlisted_streams (const OtfArchive *self, const WeftIdTable *streams)
 {
   g_autoptr (GDir) folder = g_dir_open (g_file_peek_path (self->folder), 0, NULL);
   g_autoptr (GRegex) pattern = g_regex_new (STREAM_FILE, G_REGEX_RAW, 0, NULL);
-  gboolean is_any_homeless = FALSE;
 
-  WEFT_ID_TABLE_FOREACH (&self->processes, const OtfProcess, process)
-    is_any_homeless |= !process->has_stream;
+  /* If each process has a stream of its own, further files are left from an earlier run. */
+  if (folder == NULL || streams->length >= self->processes.length)
+    return;
 
-  for (const char *name; is_any_homeless && folder != NULL && (name = g_dir_read_name (folder));)
+  for (const char *name; (name = g_dir_read_name (folder)) != NULL;)
     {
       g_auto (GStrv) parts = g_regex_split (pattern, name, 0);
       guint64 id;
