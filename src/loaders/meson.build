@@ -4,6 +4,8 @@ loader_ids = [
   'igv-xml',
   'otf',
   'otf2',
+  'r-events',
+  'rprof',
 ]
 
 subdir('jvm-graphs')

@@ -144,6 +144,21 @@ weft_lane_builder_receive (WeftLaneBuilder *self, const WeftLinkEnd *receive)
 }
 
 void
+weft_lane_builder_link (WeftLaneBuilder *self,
+                        WeftTime sent,
+                        WeftLaneBuilder *receiver,
+                        WeftTime received,
+                        WeftScopeId scope,
+                        guint64 tag)
+{
+  WeftLinkEnd end = { .time = sent, .scope = scope, .peer = WEFT_PEER_ANY, .tag = tag };
+
+  weft_lane_builder_send (self, &end);
+  end.time = received;
+  weft_lane_builder_receive (receiver, &end);
+}
+
+void
 weft_lane_builder_add_member (WeftLaneBuilder *self, const WeftMember *member)
 {
   Row *row =

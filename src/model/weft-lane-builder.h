@@ -92,6 +92,13 @@ void weft_lane_builder_add_sample (WeftLaneBuilder *self,
 
 void weft_lane_builder_send (WeftLaneBuilder *self, const WeftLinkEnd *send);
 void weft_lane_builder_receive (WeftLaneBuilder *self, const WeftLinkEnd *receive);
+/* Both ends of a link at once. @tag must be the only one of its value in @scope. */
+void weft_lane_builder_link (WeftLaneBuilder *self,
+                             WeftTime sent,
+                             WeftLaneBuilder *receiver,
+                             WeftTime received,
+                             WeftScopeId scope,
+                             guint64 tag);
 void weft_lane_builder_add_member (WeftLaneBuilder *self, const WeftMember *member);
 
 /* A nonblocking receive or collective queues where it was posted. A posting that nothing

@@ -1,0 +1,4 @@
+sources = files(
+  'r-events-loader.c',
+  'r-events-timeline.c',
+)

@@ -1,0 +1,5 @@
+sources = files(
+  'rprof-loader.c',
+  'rprof-sample.c',
+  'rprof-totals.c',
+)
