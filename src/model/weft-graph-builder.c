@@ -332,24 +332,29 @@ compute_digest (const WeftGraph *graph)
   return digest;
 }
 
-/**
- * weft_graph_builder_commit:
- *
- * Returns: (transfer none): the graph, which lives as long as the store
- */
-const WeftGraph *
-weft_graph_builder_commit (WeftGraphBuilder *self, const WeftGraphInfo *info)
+static WeftStoredGraph *
+new_graph (WeftGraphStore *store, const WeftGraphInfo *info)
 {
-  WeftGraph *graph = weft_arena_array (self->store->arena, WeftGraph, 1);
+  WeftStoredGraph *stored = weft_arena_array (store->arena, WeftStoredGraph, 1);
+
+  *stored = (WeftStoredGraph){
+    .graph = { .group = info->group,
+               .name = info->name,
+               .properties = info->properties,
+               .dialect = info->dialect },
+  };
+
+  return stored;
+}
+
+static void
+store_contents (WeftGraphBuilder *self,
+                WeftGraph *graph,
+                WeftGraphClassifier classify,
+                gpointer classify_data)
+{
   WeftNode *nodes;
   WeftEdge *edges;
-
-  *graph = (WeftGraph){
-    .group = info->group,
-    .name = info->name,
-    .properties = info->properties,
-    .dialect = info->dialect,
-  };
 
   if (self->has_removals)
     sweep_removals (self);
@@ -359,12 +364,66 @@ weft_graph_builder_commit (WeftGraphBuilder *self, const WeftGraphInfo *info)
   store_blocks (self, graph, nodes);
   forget_blocks (self);
 
-  if (info->classify != NULL)
-    info->classify (graph, nodes, edges, info->classify_data);
+  if (classify != NULL)
+    classify (graph, nodes, edges, classify_data);
   g_assert (graph->dialect != NULL);
 
   graph->digest = compute_digest (graph);
+}
+
+/**
+ * weft_graph_builder_commit:
+ *
+ * Returns: (transfer none): the graph, which lives as long as the store
+ */
+const WeftGraph *
+weft_graph_builder_commit (WeftGraphBuilder *self, const WeftGraphInfo *info)
+{
+  WeftGraph *graph = &new_graph (self->store, info)->graph;
+
+  store_contents (self, graph, info->classify, info->classify_data);
   _weft_graph_store_add_graph (self->store, graph, info->is_nested);
+
+  return graph;
+}
+
+/* Adds a graph that takes no time and no memory until weft_graph_set_get_graph() asks for it. */
+WeftGraphId
+weft_graph_store_defer (WeftGraphStore *self, const WeftDeferredGraph *deferred)
+{
+  WeftStoredGraph *stored = new_graph (self, &deferred->info);
+
+  stored->graph.n_nodes = deferred->n_nodes;
+  stored->graph.n_edges = deferred->n_edges;
+  stored->fill = deferred->fill;
+  stored->key = deferred->key;
+  _weft_graph_store_add_graph (self, &stored->graph, FALSE);
+
+  return stored->graph.id;
+}
+
+const WeftGraph *
+_weft_graph_store_realize (WeftGraphStore *self, const WeftGraph *graph)
+{
+  WeftStoredGraph *stored = (WeftStoredGraph *) graph;
+
+  if (stored->fill != NULL && g_once_init_enter (&stored->is_filled))
+    {
+      g_autoptr (WeftGraphBuilder) builder = weft_graph_builder_new (self);
+      WeftGraph filled = { .dialect = graph->dialect };
+
+      stored->fill (builder, self->catalog, stored->key);
+      store_contents (builder, &filled, NULL, NULL);
+      g_assert (filled.n_nodes == graph->n_nodes && filled.n_edges == graph->n_edges);
+
+      /* Snapshots being taken read the other fields meanwhile. */
+      stored->graph.nodes = filled.nodes;
+      stored->graph.edges = filled.edges;
+      stored->graph.blocks = filled.blocks;
+      stored->graph.n_blocks = filled.n_blocks;
+      stored->graph.digest = filled.digest;
+      g_once_init_leave (&stored->is_filled, TRUE);
+    }
 
   return graph;
 }

@@ -71,6 +71,28 @@ const WeftGraph *weft_graph_builder_commit (WeftGraphBuilder *self, const WeftGr
 void weft_graph_builder_clear (WeftGraphBuilder *self);
 guint32 weft_graph_builder_get_n_dropped (const WeftGraphBuilder *self);
 
+/* Adds the nodes, edges and blocks of a deferred graph, on whatever thread first asks for it. */
+typedef void (*WeftGraphFillFunc) (WeftGraphBuilder *builder, WeftCatalog *catalog, guint32 key);
+
+/**
+ * WeftDeferredGraph:
+ * @info: has a dialect and no classifier, and is not nested
+ * @n_nodes: with @n_edges, what @fill will add
+ * @key: tells @fill which graph is meant, for example by the id of a packed text
+ *
+ * For inputs that hold far more graphs than anybody will open.
+ */
+typedef struct
+{
+  WeftGraphInfo info;
+  guint32 n_nodes;
+  guint32 n_edges;
+  WeftGraphFillFunc fill;
+  guint32 key;
+} WeftDeferredGraph;
+
+WeftGraphId weft_graph_store_defer (WeftGraphStore *self, const WeftDeferredGraph *deferred);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftGraphBuilder, weft_graph_builder_free)
 
 G_END_DECLS

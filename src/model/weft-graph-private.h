@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/weft-graph-store.h"
+#include "model/weft-graph-builder.h"
 #include "util/weft-arena.h"
 #include "util/weft-interner.h"
 
@@ -22,6 +22,20 @@ struct _WeftGraphStore
   WeftVector latest_phase; /* WeftGraphId, for the top and then for each group */
 };
 
+/**
+ * WeftStoredGraph:
+ * @is_filled: for g_once_init_enter(), if there is a @fill
+ *
+ * What every graph of a store really is.
+ */
+typedef struct
+{
+  WeftGraph graph;
+  WeftGraphFillFunc fill;
+  guint32 key;
+  gsize is_filled;
+} WeftStoredGraph;
+
 /* Tables with an entry for each group start with one for the top, whose id is %WEFT_NONE. */
 static inline guint32
 _weft_graph_group_get_entry (WeftGraphGroupId group)
@@ -31,5 +45,7 @@ _weft_graph_group_get_entry (WeftGraphGroupId group)
 
 /* Gives @graph, which is in the store's arena, its id and its place. */
 void _weft_graph_store_add_graph (WeftGraphStore *self, WeftGraph *graph, gboolean is_nested);
+/* Returns @graph, after filling it if it was deferred. */
+const WeftGraph *_weft_graph_store_realize (WeftGraphStore *self, const WeftGraph *graph);
 
 G_END_DECLS

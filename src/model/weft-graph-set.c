@@ -172,7 +172,8 @@ weft_graph_set_get_graph (const WeftGraphSet *self, WeftGraphId graph)
   if (graph & WEFT_GRAPH_NESTED)
     return index < self->n_nested ? self->nested[index] : NULL;
 
-  return index < self->n_graphs ? self->graphs[index] : NULL;
+  return index < self->n_graphs ? _weft_graph_store_realize (self->store, self->graphs[index])
+                                : NULL;
 }
 
 const WeftMethod *
@@ -224,7 +225,7 @@ weft_graph_set_is_unchanged (const WeftGraphSet *self, WeftGraphId graph)
   const WeftGraph *phase = weft_graph_set_get_graph (self, graph);
 
   return phase != NULL && phase->previous != WEFT_NONE
-         && self->graphs[phase->previous]->digest == phase->digest;
+         && weft_graph_set_get_graph (self, phase->previous)->digest == phase->digest;
 }
 
 /* A position that was read from text knows no more of its method than the short name. */
