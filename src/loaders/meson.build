@@ -4,7 +4,9 @@ loader_ids = [
   'igv-xml',
   'otf',
   'otf2',
+  'pir',
   'r-events',
+  'rir-recording',
   'rprof',
 ]
 
