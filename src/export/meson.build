@@ -1,4 +1,5 @@
 libweft_sources += files(
+  'weft-graph-export.c',
   'weft-info.c',
   'weft-json.c',
   'weft-output.c',

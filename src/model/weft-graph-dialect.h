@@ -36,6 +36,7 @@ typedef enum
   WEFT_RULE_FOLD,            /* a node with one input becomes an output port of that input */
   WEFT_RULE_HIDE_EDGES,      /* those that run from @sources to @nodes */
   WEFT_RULE_HIDE_SELF_LOOPS, /* on the nodes */
+  WEFT_RULE_COLOUR,          /* fill the nodes with @rgb */
 } WeftRuleAction;
 
 /**
@@ -53,6 +54,7 @@ typedef struct
   WeftNodeCondition nodes;
   WeftNodeCondition sources;
   gboolean is_default;
+  guint32 rgb;
 } WeftGraphRule;
 
 /**

@@ -5,3 +5,5 @@ libweft_sources += files(
   'weft-text.c',
 )
 libweft_deps += dependency('pangocairo')
+
+subdir('graph')

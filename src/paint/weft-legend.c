@@ -36,8 +36,10 @@ weft_paint_legend (cairo_t *cr,
     {
       if (entries[i].colour != 0)
         {
+          double height = entries[i].is_line ? 3 : SWATCH;
+
           weft_colour_apply (entries[i].colour, cr);
-          cairo_rectangle (cr, x, middle - SWATCH / 2.0, SWATCH, SWATCH);
+          cairo_rectangle (cr, x, middle - height / 2, SWATCH, height);
           cairo_fill (cr);
           x += SWATCH + (entries[i].label != NULL ? GAP : 0);
         }

@@ -10,11 +10,13 @@ G_BEGIN_DECLS
  * WeftLegendEntry:
  * @colour: 0 for text with no swatch
  * @label: (nullable): without one, the swatch runs into the next and they form a scale
+ * @is_line: the colour is that of lines, not of areas
  */
 typedef struct
 {
   WeftColour colour;
   const char *label;
+  gboolean is_line;
 } WeftLegendEntry;
 
 void weft_paint_legend (cairo_t *cr,
