@@ -13,6 +13,7 @@ typedef struct
   WeftBuilder *builder;
   const char *exporter;
   GOutputStream *output;
+  WeftCursor *cursor;
 
   const WeftLoader *loader; /* of the first input that has one */
   GPtrArray *waiting;       /* for a loader that does not take them one by one */
@@ -47,11 +48,18 @@ run_loader (Load *self,
             guint n_sources,
             GError **error)
 {
+  gboolean is_read;
+
   self->request.sources = sources;
   self->request.n_sources = n_sources;
 
-  if (self->exporter != NULL ? !run_exporter (self, loader, error)
-                             : !loader->load (&self->request, self->builder, error))
+  if (self->exporter != NULL)
+    is_read = run_exporter (self, loader, error);
+  else if (self->cursor != NULL && loader->read_records != NULL)
+    is_read = loader->read_records (&self->request, self->builder, self->cursor, error);
+  else
+    is_read = loader->load (&self->request, self->builder, error);
+  if (!is_read)
     return FALSE;
 
   self->n_loaded++;
@@ -217,6 +225,7 @@ weft_load_and_export (GFile *const *inputs,
     .builder = builder,
     .exporter = exporter,
     .output = output,
+    .cursor = given->cursor,
     .waiting = waiting,
     .seen_files = seen_files,
   };
@@ -252,4 +261,13 @@ weft_load (GFile *const *inputs,
            GError **error)
 {
   return weft_load_and_export (inputs, n_inputs, options, NULL, NULL, cancellable, error);
+}
+
+/* Whether the input of @trace has records of its own for queries, besides its events. */
+gboolean
+weft_load_has_records (WeftTrace *trace)
+{
+  const WeftLoader *loader = weft_registry_find (weft_trace_get_format (trace));
+
+  return loader != NULL && loader->read_records != NULL;
 }

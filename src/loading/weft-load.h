@@ -11,6 +11,8 @@ G_BEGIN_DECLS
  * @n_shares: 0 for all lanes
  * @progress: (nullable)
  * @snapshot_func: (nullable)
+ * @cursor: (nullable): a loader that has records of its own moves this over them, and loads no
+ *   events; see weft_load_has_records()
  *
  * All zeroes is a plain load.
  */
@@ -23,6 +25,7 @@ typedef struct
   WeftProgress *progress;
   WeftSnapshotFunc snapshot_func;
   gpointer snapshot_data;
+  WeftCursor *cursor;
 } WeftLoadOptions;
 
 char *weft_load_dup_title (GFile *const *inputs, guint n_inputs);
@@ -38,5 +41,6 @@ WeftTrace *weft_load_and_export (GFile *const *inputs,
                                  GOutputStream *output,
                                  GCancellable *cancellable,
                                  GError **error);
+gboolean weft_load_has_records (WeftTrace *trace);
 
 G_END_DECLS

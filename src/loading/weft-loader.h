@@ -7,6 +7,7 @@
 #include "loading/weft-feed.h"
 #include "loading/weft-source.h"
 #include "model/weft-builder.h"
+#include "model/weft-cursor.h"
 #include "util/weft-error.h"
 #include "util/weft-parallel.h"
 
@@ -85,6 +86,8 @@ typedef struct
  *   certain of, returns the file to load in its place, or %NULL with or without an error
  * @exporters: (nullable) (array zero-terminated=1)
  * @feed: (nullable): for a format that producers send over the network
+ * @read_records: (nullable): for a format whose own records users query. It moves the cursor over
+ *   them in file order, reports what is cut or odd to the builder, and adds nothing else to it
  *
  * The table that a plugin exports. Its functions may run on several threads at once.
  */
@@ -101,6 +104,10 @@ typedef struct
   GFile *(*find_anchor) (GFile *file, GError **error);
   const WeftExporter *exporters;
   const WeftFeed *feed;
+  gboolean (*read_records) (const WeftLoadRequest *request,
+                            WeftBuilder *builder,
+                            WeftCursor *cursor,
+                            GError **error);
 } WeftLoader;
 
 /* Opens the initialiser of a #WeftLoader. */

@@ -347,6 +347,7 @@ finish_properties (WeftLaneBuilder *self, WeftArena *arena, WeftLane *lane)
 {
   const WeftProperty *rows = self->properties.data;
 
+  lane->n_property_rows = self->properties.length;
   lane->set_ends = weft_column_pack (arena, self->set_ends.data, sizeof (guint64), sizeof (guint64),
                                      self->set_ends.length);
   lane->keys = weft_column_pack_field (arena, rows, key, self->properties.length);

@@ -169,6 +169,7 @@ typedef struct
   WeftInstants instants;
   WeftEndpoints endpoints;
 
+  guint64 n_property_rows;
   WeftColumn set_ends;
   WeftColumn keys;
   WeftColumn types;

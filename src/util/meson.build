@@ -6,6 +6,7 @@ libweft_sources += files(
   'weft-id-table.c',
   'weft-install.c',
   'weft-interner.c',
+  'weft-key-table.c',
   'weft-keyed-rows.c',
   'weft-parallel.c',
   'weft-text-store.c',
