@@ -11,6 +11,7 @@ subdir('graph')
 subdir('describe')
 subdir('paint')
 subdir('export')
+subdir('query')
 
 libweft = shared_library('weft-1', libweft_sources,
   dependencies: libweft_deps,

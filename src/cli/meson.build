@@ -1,6 +1,7 @@
 cli_sources = files(
   'main.c',
   'weft-cli-list.c',
+  'weft-cli-query.c',
   'weft-cli-table.c',
   'weft-cli.c',
   'weft-cli-info.c',

@@ -148,6 +148,7 @@ load (WeftCall *self,
   Meter meter = { .stop = stop };
   WeftLoadOptions options = { .format = self->input_format,
                               .options = loader_options,
+                              .cursor = self->cursor,
                               .progress = &meter.progress };
   GThread *display = NULL;
   WeftTrace *trace;
@@ -164,7 +165,7 @@ load (WeftCall *self,
     g_ptr_array_add (files,
                      g_file_new_for_path (g_str_equal (*inputs, "-") ? "/dev/stdin" : *inputs));
 
-  if (isatty (STDERR_FILENO) && exporter == NULL)
+  if (isatty (STDERR_FILENO) && exporter == NULL && self->cursor == NULL)
     display = g_thread_new ("weft-progress", show_progress, &meter);
 
   trace = weft_load_and_export ((GFile *const *) files->pdata, files->len, &options, exporter,

@@ -10,6 +10,7 @@ G_BEGIN_DECLS
  * @command: such as "render"
  * @arguments: after weft_call_parse(), those that are not options
  * @output: the value of `-o`
+ * @cursor: (nullable): for weft_call_load(); see #WeftLoadOptions
  *
  * One run of a command. An error of %WEFT_ERROR_USAGE or %G_OPTION_ERROR makes it exit with 2, and
  * any other with 1.
@@ -25,6 +26,7 @@ typedef struct
   char *input_format;
   char **loader_options;
   gboolean wants_raw_clocks;
+  WeftCursor *cursor;
 } WeftCall;
 
 typedef enum
@@ -53,6 +55,7 @@ void weft_cli_complain (const char *kind, const char *message);
 
 gboolean weft_cli_info (WeftCall *call, GError **error);
 gboolean weft_cli_list (WeftCall *call, GError **error);
+gboolean weft_cli_query (WeftCall *call, GError **error);
 gboolean weft_cli_table (WeftCall *call, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftCall, weft_call_clear)

@@ -1,0 +1,478 @@
+#include "config.h"
+
+#include "query/weft-aggregator.h"
+
+#include "query/weft-groups.h"
+#include "query/weft-results.h"
+
+/* A group is a row of running values: first its number of records, then these for each call. */
+#define SLOTS_PER_CALL 3
+
+#define HIDDEN_METRIC (WEFT_ATTRIBUTE_METRIC | WEFT_ATTRIBUTE_HIDDEN)
+
+typedef enum
+{
+  STEP_ADD,
+  STEP_ADD_REAL,
+  STEP_ADD_SQUARE,
+  STEP_TALLY,
+  STEP_LEAST,
+  STEP_GREATEST,
+  STEP_FIRST,
+} Step;
+
+typedef enum
+{
+  REACH_GROUP,
+  REACH_ANCESTORS, /* the groups of all shorter paths too */
+  REACH_CONTEXTS,  /* it also takes the innermost value of a context */
+} Reach;
+
+/* What the values of one attribute do to one slot. Operators are no more than a few of these. */
+typedef struct
+{
+  guint32 slot;
+  Step step;
+  Reach reach;
+  guint32 next;
+} Feed;
+
+/* The hidden @auxiliaries let a later query aggregate the results again. */
+typedef struct
+{
+  const WeftQueryCall *call;
+  guint32 first_slot;
+  gboolean is_bound[2];
+  WeftAttributeId result;
+  WeftAttributeId auxiliaries[SLOTS_PER_CALL];
+} Kernel;
+
+struct _WeftAggregator
+{
+  const WeftQuery *query;
+  WeftDictionary *dictionary;
+  WeftGroups *groups;
+  Kernel *kernels;
+  guint32 n_slots;
+  WeftVector slots;
+  WeftField *totals;
+  gboolean keeps_totals;
+  gboolean reads_contexts;
+  WeftVector feeds;
+  WeftVector first_feeds; /* for each attribute that has been bound */
+  WeftVector result;
+};
+
+/**
+ * weft_aggregator_new:
+ *
+ * Returns: (transfer full)
+ */
+WeftAggregator *
+weft_aggregator_new (const WeftQuery *query, WeftDictionary *dictionary)
+{
+  WeftAggregator *self = g_new0 (WeftAggregator, 1);
+
+  self->query = query;
+  self->dictionary = dictionary;
+  self->groups = weft_groups_new (query, dictionary);
+  self->kernels = g_new0 (Kernel, query->aggregations->len);
+  self->n_slots = 1 + SLOTS_PER_CALL * query->aggregations->len;
+  self->totals = g_new0 (WeftField, self->n_slots);
+
+  for (guint i = 0; i < query->aggregations->len; i++)
+    self->kernels[i] = (Kernel){
+      .call = &g_array_index (query->aggregations, WeftQueryCall, i),
+      .first_slot = 1 + SLOTS_PER_CALL * i,
+      .result = WEFT_NONE,
+    };
+
+  return self;
+}
+
+void
+weft_aggregator_free (WeftAggregator *self)
+{
+  weft_groups_free (self->groups);
+  weft_vector_clear (&self->slots);
+  weft_vector_clear (&self->feeds);
+  weft_vector_clear (&self->first_feeds);
+  weft_vector_clear (&self->result);
+  g_free (self->kernels);
+  g_free (self->totals);
+  g_free (self);
+}
+
+static void
+cover_attributes (WeftAggregator *self)
+{
+  while (self->first_feeds.length < weft_dictionary_get_n_attributes (self->dictionary))
+    *weft_vector_push (&self->first_feeds, guint32) = WEFT_NONE;
+}
+
+static void
+add_feed (WeftAggregator *self, WeftAttributeId attribute, guint32 slot, Step step, Reach reach)
+{
+  guint32 *first;
+
+  cover_attributes (self);
+  first = &weft_vector_index (&self->first_feeds, guint32, attribute);
+  *weft_vector_push (&self->feeds, Feed) = (Feed){ slot, step, reach, *first };
+  *first = self->feeds.length - 1;
+
+  if (reach == REACH_CONTEXTS
+      && !(weft_dictionary_get_attribute (self->dictionary, attribute)->flags
+           & WEFT_ATTRIBUTE_IMMEDIATE))
+    self->reads_contexts = TRUE;
+}
+
+static WeftAttributeId
+define (WeftAggregator *self,
+        const char *prefix,
+        const char *name,
+        WeftFieldType type,
+        WeftAttributeFlags flags)
+{
+  g_autofree char *full_name = g_strconcat (prefix, name, NULL);
+
+  return weft_result_define (self->query, self->dictionary, full_name, type, flags);
+}
+
+/* A count is the group's records, less those that bring a count of their own, plus those counts. */
+static void
+bind_count (WeftAggregator *self, Kernel *kernel)
+{
+  const WeftQueryCall *call = kernel->call;
+  gboolean is_scaled = call->kind == WEFT_OPERATOR_SCALE_COUNT;
+
+  kernel->auxiliaries[0] =
+      define (self, is_scaled ? "scount#" : "count", is_scaled ? call->factor_text : "",
+              WEFT_FIELD_UINT, WEFT_ATTRIBUTE_METRIC);
+  add_feed (self, kernel->auxiliaries[0], kernel->first_slot, STEP_ADD, REACH_CONTEXTS);
+  add_feed (self, kernel->auxiliaries[0], kernel->first_slot + 1, STEP_TALLY, REACH_CONTEXTS);
+}
+
+/* Slots: the sum, the count, and for a variance the sum of squares. */
+static void
+bind_moments (WeftAggregator *self, Kernel *kernel, WeftAttributeId operand, WeftFieldType type)
+{
+  const char *name = kernel->call->operands[0];
+  WeftAttributeId *auxiliaries = kernel->auxiliaries;
+  guint32 slot = kernel->first_slot;
+  Step add = STEP_ADD;
+
+  if (kernel->call->kind == WEFT_OPERATOR_AVG)
+    {
+      auxiliaries[0] = define (self, "avg.sum#", name, type, HIDDEN_METRIC);
+      auxiliaries[1] = define (self, "avg.count#", name, WEFT_FIELD_UINT, HIDDEN_METRIC);
+    }
+  else
+    {
+      add = STEP_ADD_REAL;
+      kernel->result = define (self, "variance#", name, WEFT_FIELD_REAL, 0);
+      auxiliaries[1] = define (self, "var.count#", name, WEFT_FIELD_UINT, WEFT_ATTRIBUTE_HIDDEN);
+      auxiliaries[0] = define (self, "var.sum#", name, WEFT_FIELD_REAL, WEFT_ATTRIBUTE_HIDDEN);
+      auxiliaries[2] = define (self, "var.sqsum#", name, WEFT_FIELD_REAL, WEFT_ATTRIBUTE_HIDDEN);
+      add_feed (self, operand, slot + 2, STEP_ADD_SQUARE, REACH_CONTEXTS);
+      add_feed (self, auxiliaries[2], slot + 2, add, REACH_CONTEXTS);
+    }
+
+  add_feed (self, operand, slot, add, REACH_CONTEXTS);
+  add_feed (self, auxiliaries[0], slot, add, REACH_CONTEXTS);
+  add_feed (self, operand, slot + 1, STEP_TALLY, REACH_CONTEXTS);
+  add_feed (self, auxiliaries[1], slot + 1, STEP_ADD, REACH_CONTEXTS);
+}
+
+static void
+bind_operand (WeftAggregator *self, Kernel *kernel, guint position, WeftAttributeId operand)
+{
+  static const struct
+  {
+    Step step;
+    const char *auxiliary; /* without one, the result is its own */
+  } operators[] = {
+    [WEFT_OPERATOR_ANY] = { STEP_FIRST, NULL },
+    [WEFT_OPERATOR_MAX] = { STEP_GREATEST, NULL },
+    [WEFT_OPERATOR_MIN] = { STEP_LEAST, NULL },
+    [WEFT_OPERATOR_PERCENT_TOTAL] = { STEP_ADD, "ipct.sum#" },
+    [WEFT_OPERATOR_RATIO] = { STEP_ADD, "isr.sum#" },
+    [WEFT_OPERATOR_SCALE] = { STEP_ADD, "iscsum#" },
+    [WEFT_OPERATOR_SUM] = { STEP_ADD, NULL },
+  };
+  const WeftQueryCall *call = kernel->call;
+  WeftFieldType type = weft_dictionary_get_attribute (self->dictionary, operand)->type;
+  WeftAttributeId inputs[2] = { operand };
+  const char *prefix;
+
+  if (call->kind == WEFT_OPERATOR_AVG || call->kind == WEFT_OPERATOR_VARIANCE)
+    {
+      bind_moments (self, kernel, operand, type);
+      return;
+    }
+
+  prefix = operators[call->kind].auxiliary;
+  if (prefix == NULL)
+    inputs[1] = kernel->result = define (self, call->result, "", type, WEFT_ATTRIBUTE_METRIC);
+  else
+    inputs[1] = kernel->auxiliaries[position] =
+        define (self, call->is_inclusive ? prefix : prefix + 1, call->operands[position], type,
+                HIDDEN_METRIC);
+
+  for (guint i = 0; i < G_N_ELEMENTS (inputs); i++)
+    {
+      add_feed (self, inputs[i], kernel->first_slot + position, operators[call->kind].step,
+                call->is_inclusive ? REACH_ANCESTORS : REACH_GROUP);
+
+      /* The second slot is the group's own share, which also makes up the total. */
+      if (call->kind == WEFT_OPERATOR_PERCENT_TOTAL)
+        add_feed (self, inputs[i], kernel->first_slot + 1, STEP_ADD, REACH_GROUP);
+    }
+  self->keeps_totals |= call->kind == WEFT_OPERATOR_PERCENT_TOTAL;
+}
+
+/* An input defines its attributes as it goes, and each result is defined as soon as it can be. */
+static void
+bind (WeftAggregator *self)
+{
+  for (guint i = 0; i < self->query->aggregations->len; i++)
+    {
+      Kernel *kernel = &self->kernels[i];
+
+      if (kernel->call->n_operands == 0 && !kernel->is_bound[0])
+        {
+          bind_count (self, kernel);
+          kernel->is_bound[0] = TRUE;
+        }
+
+      for (guint k = 0; k < kernel->call->n_operands; k++)
+        {
+          WeftAttributeId operand =
+              weft_dictionary_find_attribute (self->dictionary, kernel->call->operands[k]);
+
+          if (operand != WEFT_NONE && !kernel->is_bound[k])
+            {
+              bind_operand (self, kernel, k, operand);
+              kernel->is_bound[k] = TRUE;
+            }
+        }
+    }
+
+  cover_attributes (self);
+  weft_groups_bind (self->groups);
+}
+
+static inline void
+take_step (WeftField *slot, Step step, WeftField value)
+{
+  double real;
+
+  if (G_LIKELY (step == STEP_ADD))
+    weft_result_add (slot, value);
+  else if (step == STEP_TALLY)
+    weft_result_add (slot, weft_field_number (0, WEFT_FIELD_UINT, 1));
+  else if (step == STEP_ADD_REAL || step == STEP_ADD_SQUARE)
+    {
+      real = weft_field_to_double (&value);
+      weft_result_add (slot, weft_field_real (0, step == STEP_ADD_REAL ? real : real * real));
+    }
+  else if (weft_result_prepare (slot, &value) && step != STEP_FIRST
+           && weft_field_compare (&value, slot) * (step == STEP_LEAST ? -1 : 1) > 0)
+    *slot = value;
+}
+
+static inline WeftField *
+get_slots (WeftAggregator *self, guint32 group)
+{
+  gsize start = (gsize) group * self->n_slots;
+
+  if (G_UNLIKELY (start == self->slots.length))
+    memset (weft_vector_extend (&self->slots, self->n_slots, sizeof (WeftField)), 0,
+            self->n_slots * sizeof (WeftField));
+
+  return &weft_vector_index (&self->slots, WeftField, start);
+}
+
+static inline void
+take_value (WeftAggregator *self, guint32 group, const WeftField *value, gboolean is_in_context)
+{
+  const Feed *feed;
+
+  for (guint32 next = weft_vector_index (&self->first_feeds, guint32, value->attribute);
+       next != WEFT_NONE; next = feed->next)
+    {
+      guint32 target = group;
+
+      feed = &weft_vector_index (&self->feeds, Feed, next);
+      if (is_in_context && feed->reach != REACH_CONTEXTS)
+        continue;
+      if (self->keeps_totals)
+        take_step (&self->totals[feed->slot], feed->step, *value);
+
+      do
+        take_step (&get_slots (self, target)[feed->slot], feed->step, *value);
+      while (feed->reach == REACH_ANCESTORS
+             && (target = weft_groups_find_parent (self->groups, target)) != WEFT_NONE);
+    }
+}
+
+void
+weft_aggregator_add (WeftAggregator *self, const WeftRecord *record)
+{
+  guint32 group;
+
+  if (G_UNLIKELY (self->first_feeds.length != weft_dictionary_get_n_attributes (self->dictionary)))
+    bind (self);
+
+  group = weft_groups_find (self->groups, record);
+  get_slots (self, group)[0].number++;
+
+  for (guint32 i = 0; self->reads_contexts && i < record->n_contexts; i++)
+    take_value (self, group,
+                &weft_dictionary_get_context (self->dictionary, record->contexts[i])->field, TRUE);
+  for (guint32 i = 0; i < record->n_fields; i++)
+    take_value (self, group, &record->fields[i], FALSE);
+}
+
+guint32
+weft_aggregator_get_n_groups (const WeftAggregator *self)
+{
+  return weft_groups_get_count (self->groups);
+}
+
+static void
+put (WeftAggregator *self, WeftAttributeId attribute, WeftField value)
+{
+  value.attribute = attribute;
+  *weft_vector_push (&self->result, WeftField) = value;
+}
+
+static void
+put_result (WeftAggregator *self, Kernel *kernel, WeftField value)
+{
+  if (kernel->result == WEFT_NONE)
+    kernel->result = define (self, kernel->call->result, "", value.type, WEFT_ATTRIBUTE_METRIC);
+  put (self, kernel->result, value);
+}
+
+static void
+put_count (WeftAggregator *self, Kernel *kernel, guint64 n_records, const WeftField *slots)
+{
+  guint64 count =
+      n_records - slots[1].number + weft_field_convert (&slots[0], WEFT_FIELD_UINT).number;
+
+  if (count == 0)
+    return;
+
+  put (self, kernel->auxiliaries[0], weft_field_number (0, WEFT_FIELD_UINT, count));
+  if (kernel->call->kind == WEFT_OPERATOR_SCALE_COUNT)
+    put_result (self, kernel, weft_field_real (0, kernel->call->factor * count));
+}
+
+static void
+put_moments (WeftAggregator *self, Kernel *kernel, const WeftField *slots)
+{
+  guint64 count = weft_field_convert (&slots[1], WEFT_FIELD_UINT).number;
+  gboolean is_variance = kernel->call->kind == WEFT_OPERATOR_VARIANCE;
+  WeftField result = slots[0];
+
+  if (count == 0 || count > G_MAXINT64)
+    return;
+  if (kernel->result == WEFT_NONE)
+    kernel->result =
+        define (self, kernel->call->result, "",
+                weft_dictionary_get_attribute (self->dictionary, kernel->auxiliaries[0])->type,
+                WEFT_ATTRIBUTE_METRIC);
+
+  if (result.type == WEFT_FIELD_REAL)
+    result.real /= count;
+  else if (result.type == WEFT_FIELD_INT)
+    result.integer /= (gint64) count;
+  else if (result.type == WEFT_FIELD_UINT)
+    result.number /= count;
+  else
+    result = (WeftField){ 0 };
+
+  if (is_variance)
+    result = weft_field_real (0, slots[2].real / count - result.real * result.real);
+
+  put_result (self, kernel, result);
+  put (self, kernel->auxiliaries[0], slots[0]);
+  if (is_variance)
+    put (self, kernel->auxiliaries[2], slots[2]);
+  put (self, kernel->auxiliaries[1], weft_field_number (0, WEFT_FIELD_UINT, count));
+}
+
+static void
+put_sums (WeftAggregator *self, Kernel *kernel, const WeftField *slots)
+{
+  const WeftQueryCall *call = kernel->call;
+  gboolean has_first = slots[0].type != WEFT_FIELD_NONE;
+  double first = weft_field_to_double (&slots[0]);
+  double total = weft_field_to_double (&self->totals[kernel->first_slot + 1]);
+
+  if (call->kind == WEFT_OPERATOR_PERCENT_TOTAL)
+    {
+      if (!has_first || !(total > 0))
+        return;
+      put (self, kernel->auxiliaries[0], slots[1]);
+      put_result (self, kernel, weft_field_real (0, 100 * first / total));
+      return;
+    }
+
+  for (guint i = 0; i < call->n_operands; i++)
+    if (slots[i].type != WEFT_FIELD_NONE)
+      put (self, kernel->auxiliaries[i], slots[i]);
+
+  if (has_first && call->kind == WEFT_OPERATOR_SCALE)
+    put_result (self, kernel, weft_field_real (0, call->factor * first));
+  else if (has_first && slots[1].type != WEFT_FIELD_NONE)
+    put_result (self, kernel,
+                weft_field_real (0, call->factor * first / weft_field_to_double (&slots[1])));
+}
+
+/**
+ * weft_aggregator_get_result:
+ *
+ * Returns: a record that lasts until the next call
+ */
+WeftRecord
+weft_aggregator_get_result (WeftAggregator *self, guint32 group)
+{
+  WeftRecord record = weft_groups_get_key (self->groups, group);
+  const WeftField *row = get_slots (self, group);
+
+  self->result.length = 0;
+  for (guint32 i = 0; i < record.n_fields; i++)
+    put (self, record.fields[i].attribute, record.fields[i]);
+
+  for (guint i = 0; i < self->query->aggregations->len; i++)
+    {
+      Kernel *kernel = &self->kernels[i];
+      const WeftField *slots = row + kernel->first_slot;
+
+      switch (kernel->call->kind)
+        {
+        case WEFT_OPERATOR_COUNT:
+        case WEFT_OPERATOR_SCALE_COUNT:
+          put_count (self, kernel, row[0].number, slots);
+          break;
+        case WEFT_OPERATOR_AVG:
+        case WEFT_OPERATOR_VARIANCE:
+          put_moments (self, kernel, slots);
+          break;
+        case WEFT_OPERATOR_PERCENT_TOTAL:
+        case WEFT_OPERATOR_RATIO:
+        case WEFT_OPERATOR_SCALE:
+          put_sums (self, kernel, slots);
+          break;
+        default:
+          if (slots[0].type != WEFT_FIELD_NONE)
+            put_result (self, kernel, slots[0]);
+        }
+    }
+
+  record.fields = self->result.data;
+  record.n_fields = self->result.length;
+
+  return record;
+}
