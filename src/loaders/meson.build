@@ -1,6 +1,7 @@
 # A loader's folder sets `sources` and `deps`, and becomes one plugin.
 loader_ids = [
   'bgv',
+  'caliper',
   'igv-xml',
   'otf',
   'otf2',

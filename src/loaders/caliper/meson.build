@@ -1,0 +1,18 @@
+sources = files(
+  'cali-clocks.c',
+  'cali-devices.c',
+  'cali-events.c',
+  'cali-file.c',
+  'cali-labels.c',
+  'cali-lanes.c',
+  'cali-loader.c',
+  'cali-meaning.c',
+  'cali-mpi.c',
+  'cali-nodes.c',
+  'cali-pairs.c',
+  'cali-profiles.c',
+  'cali-reader.c',
+  'cali-run.c',
+  'cali-series.c',
+  'cali-threads.c',
+)
