@@ -21,6 +21,8 @@ static const Command commands[] = {
   { "info", N_ ("INPUT…"), N_ ("Say what an input holds"), weft_cli_info },
   { "list", N_ ("INPUT…"), N_ ("List the groups and graphs of a compiler’s dump"), weft_cli_list },
   { "query", N_ ("QUERY INPUT…"), N_ ("Run a CalQL query"), weft_cli_query },
+  { "diff", N_ ("[BEFORE] INPUT"),
+    N_ ("Say what changed from phase to phase, or between two inputs"), weft_cli_diff },
   { "table", N_ ("INPUT…"), N_ ("Print a table that an input brings"), weft_cli_table },
 };
 

@@ -1,5 +1,6 @@
 cli_sources = files(
   'main.c',
+  'weft-cli-diff.c',
   'weft-cli-list.c',
   'weft-cli-query.c',
   'weft-cli-table.c',

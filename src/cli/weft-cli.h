@@ -56,6 +56,7 @@ void weft_cli_complain (const char *kind, const char *message);
 gboolean weft_cli_info (WeftCall *call, GError **error);
 gboolean weft_cli_list (WeftCall *call, GError **error);
 gboolean weft_cli_query (WeftCall *call, GError **error);
+gboolean weft_cli_diff (WeftCall *call, GError **error);
 gboolean weft_cli_table (WeftCall *call, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftCall, weft_call_clear)

@@ -64,6 +64,8 @@ typedef struct
  * @rules: (array length=n_rules): in the order that they apply
  * @frequency_key: (nullable): the node property that says how often a node runs
  * @live_range_key: (nullable): the node property that names the live range which a node defines
+ * @incidental_keys: (nullable) (array zero-terminated=1): node properties that follow from the
+ *   numbering or the schedule, so that a new value is no change of the node
  * @prefers_blocks: the graphs read best as blocks that list their nodes
  *
  * What a loader knows about one compiler's graphs. It is static data of the plugin.
@@ -79,6 +81,7 @@ typedef struct
   guint n_rules;
   const char *frequency_key;
   const char *live_range_key;
+  const char *const *incidental_keys;
   gboolean prefers_blocks;
 } WeftGraphDialect;
 

@@ -6,41 +6,57 @@
 
 #include <glib/gi18n-lib.h>
 
-static const char *
-text_of (const WeftGraphSet *self, WeftStringId id)
-{
-  return weft_catalog_get_string (weft_graph_set_get_catalog (self), id);
-}
+#include "util/weft-error.h"
 
 static char *
 dup_name (const WeftGraphSet *self, WeftStringId name)
 {
-  return g_strdup (name != 0 ? text_of (self, name) : _ ("Unnamed"));
+  return g_strdup (name != 0 ? weft_catalog_get_string (weft_graph_set_get_catalog (self), name)
+                             : _ ("Unnamed"));
 }
 
 static char *
-dup_node_label (const WeftGraphSet *self, const WeftNode *node)
+dup_node_label (const WeftCatalog *catalog, const WeftNode *node)
 {
-  return g_strstrip (
-      g_strconcat (text_of (self, node->shown_id), " ", text_of (self, node->label), NULL));
+  return g_strstrip (g_strconcat (weft_catalog_get_string (catalog, node->shown_id), " ",
+                                  weft_catalog_get_string (catalog, node->label), NULL));
 }
 
 static char *
-dup_edge_label (const WeftGraphSet *self, const WeftGraph *graph, const WeftEdge *edge)
+dup_edge_label (const WeftCatalog *catalog, const WeftGraph *graph, const WeftEdge *edge)
 {
-  g_autofree char *from = dup_node_label (self, &graph->nodes[edge->from]);
-  g_autofree char *to = dup_node_label (self, &graph->nodes[edge->to]);
+  g_autofree char *from = dup_node_label (catalog, &graph->nodes[edge->from]);
+  g_autofree char *to = dup_node_label (catalog, &graph->nodes[edge->to]);
 
   return g_strconcat (from, " → ", to, NULL);
 }
 
 /* Compilers call the block that their files name "3" B3. */
 static char *
-dup_block_label (const WeftGraphSet *self, const WeftBlock *block)
+dup_block_label (const WeftCatalog *catalog, const WeftBlock *block)
 {
-  const char *name = text_of (self, block->name);
+  const char *name = weft_catalog_get_string (catalog, block->name);
 
   return g_strconcat (g_ascii_isdigit (*name) ? "B" : "", name, NULL);
+}
+
+/**
+ * weft_graph_dup_part_label:
+ * @ref: a node, an edge or a block; its owner is not looked at
+ *
+ * Returns: (transfer full) (nullable): its name, or %NULL if @self does not hold it
+ */
+char *
+weft_graph_dup_part_label (const WeftGraph *self, const WeftCatalog *catalog, WeftRef ref)
+{
+  if (ref.kind == WEFT_REF_NODE && ref.index < self->n_nodes)
+    return dup_node_label (catalog, &self->nodes[ref.index]);
+  if (ref.kind == WEFT_REF_EDGE && ref.index < self->n_edges)
+    return dup_edge_label (catalog, self, &self->edges[ref.index]);
+  if (ref.kind == WEFT_REF_BLOCK && ref.index < self->n_blocks)
+    return dup_block_label (catalog, &self->blocks[ref.index]);
+
+  return NULL;
 }
 
 /**
@@ -53,23 +69,35 @@ char *
 weft_graph_set_dup_label (const WeftGraphSet *self, WeftRef ref)
 {
   const WeftGraphGroup *group = weft_graph_set_get_group (self, ref.index);
-  const WeftGraph *graph = weft_graph_set_get_graph (self, ref.owner);
+  const WeftGraph *graph;
 
   if (ref.kind == WEFT_REF_GRAPH_GROUP)
     return group != NULL ? dup_name (self, group->name) : NULL;
-  if (graph == NULL)
+  if ((graph = weft_graph_set_get_graph (self, ref.owner)) == NULL)
     return NULL;
 
-  if (ref.kind == WEFT_REF_GRAPH)
-    return dup_name (self, graph->name);
-  if (ref.kind == WEFT_REF_NODE && ref.index < graph->n_nodes)
-    return dup_node_label (self, &graph->nodes[ref.index]);
-  if (ref.kind == WEFT_REF_EDGE && ref.index < graph->n_edges)
-    return dup_edge_label (self, graph, &graph->edges[ref.index]);
-  if (ref.kind == WEFT_REF_BLOCK && ref.index < graph->n_blocks)
-    return dup_block_label (self, &graph->blocks[ref.index]);
+  return ref.kind == WEFT_REF_GRAPH
+             ? dup_name (self, graph->name)
+             : weft_graph_dup_part_label (graph, weft_graph_set_get_catalog (self), ref);
+}
 
-  return NULL;
+/**
+ * weft_graph_set_choose:
+ * @number: as a user gave it
+ *
+ * Returns: (transfer none) (nullable): the graph, or %NULL with a %WEFT_ERROR_USAGE
+ */
+const WeftGraph *
+weft_graph_set_choose (const WeftGraphSet *self, int number, GError **error)
+{
+  const WeftGraph *graph = number >= 0 ? weft_graph_set_get_graph (self, number) : NULL;
+
+  if (graph == NULL)
+    weft_fail (error, WEFT_ERROR_USAGE,
+               _ ("There is no graph %d: they are numbered from 0, and this input has %u"), number,
+               weft_graph_set_get_n_graphs (self));
+
+  return graph;
 }
 
 /**

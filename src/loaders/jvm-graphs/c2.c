@@ -58,6 +58,10 @@ static const WeftGraphRule rules[] = {
   { N_ ("Hide data"), WEFT_RULE_HIDE, { "category", "data" }, .is_default = FALSE },
 };
 
+static const char *const incidental_keys[] = { "id",           "idx",       "debug_idx",
+                                               "old_node_idx", "block",     "idom",
+                                               "dom_depth",    "frequency", NULL };
+
 static const WeftGraphDialect dialect = {
   .name = "C2",
   .categories = categories,
@@ -68,6 +72,7 @@ static const WeftGraphDialect dialect = {
   .n_rules = G_N_ELEMENTS (rules),
   .frequency_key = "frequency",
   .live_range_key = "lrg",
+  .incidental_keys = incidental_keys,
 };
 
 static gboolean

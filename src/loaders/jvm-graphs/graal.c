@@ -93,11 +93,24 @@ static const WeftGraphRule rules[] = {
     .is_default = FALSE },
 };
 
+static const char *const incidental_keys[] = { "id",
+                                               "idx",
+                                               "block",
+                                               "nodeToBlock",
+                                               "node-to-block",
+                                               "relativeFrequency",
+                                               "probability",
+                                               "usageCount",
+                                               "predecessorCount",
+                                               "inlinedAt",
+                                               NULL };
+
 #define DIALECT(frequency)                                                                         \
   {                                                                                                \
     .name = "Graal", .categories = categories, .n_categories = G_N_ELEMENTS (categories),          \
     .edge_kinds = edge_kinds, .n_edge_kinds = G_N_ELEMENTS (edge_kinds), .rules = rules,           \
     .n_rules = G_N_ELEMENTS (rules), .frequency_key = (frequency),                                 \
+    .incidental_keys = incidental_keys,                                                            \
   }
 
 static const WeftGraphDialect dialect = DIALECT ("relativeFrequency");

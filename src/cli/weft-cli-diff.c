@@ -1,0 +1,154 @@
+#include "config.h"
+
+#include "cli/weft-cli.h"
+
+#include <glib/gi18n.h>
+
+#include "export/weft-table-writer.h"
+#include "graph/weft-diff-tables.h"
+
+/**
+ * Inputs:
+ * @after: the same as @before if one input is named
+ * @graph: -1 where the option is not given, as for @before_graph
+ */
+typedef struct
+{
+  WeftTrace *before;
+  WeftTrace *after;
+  int graph;
+  int before_graph;
+  char *node;
+} Inputs;
+
+static void
+inputs_clear (Inputs *self)
+{
+  g_clear_object (&self->before);
+  g_clear_object (&self->after);
+  g_free (self->node);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Inputs, inputs_clear)
+
+static gboolean
+load_inputs (WeftCall *call, Inputs *inputs, GError **error)
+{
+  guint count = g_strv_length (call->arguments);
+
+  if (count == 0 || count > 2)
+    return weft_fail (error, WEFT_ERROR_USAGE, _ ("Name one input or two"));
+
+  inputs->before = weft_call_load (call, (char *[]){ call->arguments[0], NULL }, error);
+  if (inputs->before != NULL)
+    inputs->after = count == 1 ? g_object_ref (inputs->before)
+                               : weft_call_load (call, call->arguments + 1, error);
+
+  return inputs->after != NULL;
+}
+
+static WeftTable *
+follow_node (WeftGraphSet *set, const WeftGraph *graph, const char *shown_id, GError **error)
+{
+  for (guint32 row = 0; row < graph->n_nodes; row++)
+    if (g_str_equal (shown_id, weft_catalog_get_string (weft_graph_set_get_catalog (set),
+                                                        graph->nodes[row].shown_id)))
+      {
+        g_autoptr (GArray) events =
+            weft_graph_set_dup_node_history (set, weft_ref_for_node (graph->id, row), NULL);
+
+        return weft_node_history_to_table (set, events);
+      }
+
+  weft_fail (error, WEFT_ERROR_USAGE, _ ("Graph %u has no node “%s”"), graph->id, shown_id);
+  return NULL;
+}
+
+static const WeftGraph *
+find_partner (const Inputs *inputs, WeftGraphSet *before, WeftGraphSet *after, GError **error)
+{
+  g_autoptr (GArray) partners = NULL;
+  const WeftGraph *partner;
+
+  if (inputs->before_graph != -1)
+    return weft_graph_set_choose (before, inputs->before_graph, error);
+
+  partners = weft_graph_sets_pair (before, after);
+  partner = weft_graph_set_get_graph (before, g_array_index (partners, WeftGraphId, inputs->graph));
+  if (partner == NULL)
+    weft_fail (error, WEFT_ERROR_USAGE,
+               _ ("Nothing comes before graph %d; choose a graph with --before"), inputs->graph);
+
+  return partner;
+}
+
+static WeftTable *
+compare_graphs (const Inputs *inputs, GError **error)
+{
+  WeftGraphSet *before = weft_trace_get_graphs (inputs->before);
+  WeftGraphSet *after = weft_trace_get_graphs (inputs->after);
+  g_autoptr (WeftGraphDiff) diff = NULL;
+  const WeftGraph *graph, *partner;
+
+  if (inputs->graph == -1 && inputs->before_graph == -1 && inputs->node == NULL)
+    return weft_graph_sets_compare (before, after);
+  if (inputs->graph == -1)
+    {
+      weft_fail (error, WEFT_ERROR_USAGE, _ ("--before and --node need --graph"));
+      return NULL;
+    }
+
+  if ((graph = weft_graph_set_choose (after, inputs->graph, error)) == NULL)
+    return NULL;
+  if (inputs->node != NULL)
+    return follow_node (after, graph, inputs->node, error);
+  if ((partner = find_partner (inputs, before, after, error)) == NULL)
+    return NULL;
+
+  diff = weft_graph_diff_new (before, partner, after, graph);
+
+  return weft_graph_diff_to_table (diff);
+}
+
+static gboolean
+has_graphs (WeftTrace *trace)
+{
+  return weft_graph_set_get_n_graphs (weft_trace_get_graphs (trace)) > 0;
+}
+
+/* What both inputs hold decides what is compared. */
+static WeftTable *
+compare (const Inputs *inputs, GError **error)
+{
+  if (has_graphs (inputs->before) && has_graphs (inputs->after))
+    return compare_graphs (inputs, error);
+
+  weft_fail (error, WEFT_ERROR_UNSUPPORTED, _ ("%s has no graphs to compare"),
+             weft_trace_get_title (has_graphs (inputs->before) ? inputs->after : inputs->before));
+  return NULL;
+}
+
+gboolean
+weft_cli_diff (WeftCall *call, GError **error)
+{
+  g_auto (Inputs) inputs = { .graph = -1, .before_graph = -1 };
+  g_autofree char *format = NULL;
+  const GOptionEntry entries[] = {
+    { "graph", 0, 0, G_OPTION_ARG_INT, &inputs.graph,
+      N_ ("List what changed in this graph of the last input"), "N" },
+    { "before", 0, 0, G_OPTION_ARG_INT, &inputs.before_graph,
+      N_ ("Compare it with this graph of the first input"), "N" },
+    { "node", 0, 0, G_OPTION_ARG_STRING, &inputs.node,
+      N_ ("List the phases that touched this node of it"), N_ ("ID") },
+    { "format", 0, 0, G_OPTION_ARG_STRING, &format, N_ ("Print text, csv or json"), N_ ("FORMAT") },
+    G_OPTION_ENTRY_NULL,
+  };
+  WeftTableExport export = { .sort = WEFT_TABLE_UNSORTED };
+  g_autoptr (WeftTable) table = NULL;
+
+  return weft_call_parse (call, entries, WEFT_CALL_LOADS | WEFT_CALL_WRITES, error)
+         && (format == NULL || weft_table_format_parse (format, &export.format, error))
+         && load_inputs (call, &inputs, error)
+         && (export.table = table = compare (&inputs, error)) != NULL
+         && weft_call_write (call, weft_table_export_write, &export, error);
+}

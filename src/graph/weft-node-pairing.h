@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/weft-graph-set.h"
+
+G_BEGIN_DECLS
+
+guint32 *weft_pair_nodes (const WeftCatalog *catalog,
+                          const WeftGraph *before,
+                          const WeftGraph *after,
+                          gboolean are_phases,
+                          gboolean *is_by_id);
+
+G_END_DECLS
