@@ -12,6 +12,7 @@ generate_trace = executable('generate-trace',
 
 # From NAME, for the script NAME.py, to what it runs besides weft-cli.
 benchmarks = {
+  'queries': [generate_trace],
   'render-traces': [generate_trace],
 }
 

@@ -25,8 +25,10 @@ test_dep = declare_dependency(
 # Each folder is a suite. It sets `programs`, a dictionary from NAME, for test-NAME.c, to a
 # dictionary of its further `sources` and `dependencies`.
 suites = [
+  'caliper',
   'model',
   'otf',
+  'query',
 ]
 
 foreach suite : suites

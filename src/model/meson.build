@@ -1,5 +1,6 @@
 libweft_sources += files(
   'weft-builder.c',
+  'weft-call-tree.c',
   'weft-catalog-cache.c',
   'weft-catalog.c',
   'weft-category.c',
