@@ -10,6 +10,8 @@ generate_trace = executable('generate-trace',
   dependencies: [dependency('glib-2.0'), dependency('otf2'), cc.find_library('m')],
 )
 
+measure_graphs = executable('measure-graphs', 'graphs/measure-graphs.c', dependencies: libweft_dep)
+
 # From NAME, for the script NAME.py, to what it runs besides weft-cli.
 benchmarks = {
   'queries': [generate_trace],

@@ -14,6 +14,7 @@
 
 #define SIDE_PADDING 12
 #define END_PADDING 24
+#define TITLE_WIDTH 56
 
 /* The pieces of one edge. Within a cluster it has only @last. */
 typedef struct
@@ -138,16 +139,19 @@ static WeftLayoutBox
 frame_cluster (Part *part)
 {
   const WeftLayoutBox *boxes = part->boxes.data;
-  int top = END_PADDING, bottom = END_PADDING / 2;
+  int top = END_PADDING, bottom = END_PADDING / 2, left = SIDE_PADDING;
 
   for (gsize i = 0; i < part->boxes.length; i++)
-    {
-      top = boxes[i].pin == WEFT_PIN_TOP ? 0 : top;
-      bottom = boxes[i].pin == WEFT_PIN_BOTTOM ? 0 : bottom;
-    }
+    if (boxes[i].pin == WEFT_PIN_TOP)
+      {
+        top = 0;
+        left = MAX (left, TITLE_WIDTH - part->layout->boxes[i].x);
+      }
+    else if (boxes[i].pin == WEFT_PIN_BOTTOM)
+      bottom = 0;
 
-  weft_layout_move (part->layout, SIDE_PADDING, top);
-  return (WeftLayoutBox){ .width = part->layout->bounds.width + 2 * SIDE_PADDING,
+  weft_layout_move (part->layout, left, top);
+  return (WeftLayoutBox){ .width = left + part->layout->bounds.width + SIDE_PADDING,
                           .height = part->layout->bounds.height + top + bottom };
 }
 

@@ -5,6 +5,58 @@
 #include "graph/layout/weft-clusters.h"
 #include "graph/layout/weft-flat-layout.h"
 
+/* Hints from hints pile up detours. Past this factor on the length of the edges, start again. */
+#define MAX_SPRAWL 1.4
+
+static double
+measure_sprawl (const WeftLayout *self)
+{
+  double length = 1;
+
+  for (const WeftRoutePoint *to = self->points; to < self->points + self->n_points; to++)
+    if (to->parent != WEFT_NONE)
+      length += ABS (to->x - self->points[to->parent].x) + ABS (to->y - self->points[to->parent].y);
+
+  return length / (self->n_edges + 1);
+}
+
+static WeftLayout *
+lay_out_afresh (WeftLayoutInput input, GCancellable *cancellable, GError **error)
+{
+  WeftLayout *self;
+
+  input.previous = NULL;
+  self = weft_layout_new_flat (&input, cancellable, error);
+  if (self != NULL)
+    self->fresh_sprawl = measure_sprawl (self);
+
+  return self;
+}
+
+static WeftLayout *
+lay_out_stably (const WeftLayoutInput *input, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (WeftLayout) stable = weft_layout_new_flat (input, cancellable, error);
+  g_autoptr (WeftLayout) fresh = NULL;
+  double sprawl;
+
+  if (stable == NULL)
+    return NULL;
+
+  sprawl = measure_sprawl (stable);
+  stable->fresh_sprawl = input->previous->fresh_sprawl;
+  if (sprawl <= MAX_SPRAWL * stable->fresh_sprawl)
+    return g_steal_pointer (&stable);
+
+  /* The graph itself may have become more tangled. */
+  fresh = lay_out_afresh (*input, cancellable, error);
+  if (fresh == NULL || sprawl > MAX_SPRAWL * fresh->fresh_sprawl)
+    return g_steal_pointer (&fresh);
+
+  stable->fresh_sprawl = fresh->fresh_sprawl;
+  return g_steal_pointer (&stable);
+}
+
 /**
  * weft_layout_new:
  *
@@ -15,14 +67,12 @@
 WeftLayout *
 weft_layout_new (const WeftLayoutInput *input, GCancellable *cancellable, GError **error)
 {
-  WeftLayoutInput flat = *input;
-
   if (input->n_clusters > 0)
     return weft_layout_new_clustered (input, cancellable, error);
+  if (input->previous == NULL || input->previous->n_clusters > 0)
+    return lay_out_afresh (*input, cancellable, error);
 
-  if (flat.previous != NULL && flat.previous->n_clusters > 0)
-    flat.previous = NULL;
-  return weft_layout_new_flat (&flat, cancellable, error);
+  return lay_out_stably (input, cancellable, error);
 }
 
 void

@@ -123,6 +123,7 @@ typedef struct
  * @layers: (array length=n_boxes): the layer of each box, from the top
  * @routes: (array length=n_edges): as numbered in the input
  * @clusters: (array length=n_clusters): their frames
+ * @fresh_sprawl: the mean length of an edge when the graph was last laid out without hints
  *
  * A drawing in whole pixels. It depends on nothing but the input, and never changes.
  */
@@ -138,6 +139,7 @@ struct _WeftLayout
   guint32 n_edges;
   guint32 n_points;
   guint32 n_clusters;
+  double fresh_sprawl;
 };
 
 WeftLayout *

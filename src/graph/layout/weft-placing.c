@@ -17,13 +17,16 @@
 
 #define MAX_STRAIGHTENING 40
 
-#define BOX_HINT_WEIGHT 200
-#define WAYPOINT_HINT_WEIGHT 4
+#define BOX_HINT_WEIGHT 14
+#define WAYPOINT_HINT_WEIGHT 1
+
+/* How far from its hint a box may be taken to keep the spine straight. */
+#define MAX_SPINE_CORRECTION 60
 
 static const int pull_weights[] = {
   [WEFT_PULL_NORMAL] = 8,
   [WEFT_PULL_ANCHOR] = 8,
-  [WEFT_PULL_TIGHT] = 12,
+  [WEFT_PULL_TIGHT] = 16,
   [WEFT_PULL_SPINE] = 32,
 };
 
@@ -84,12 +87,11 @@ get_priority (const Placing *self, const WeftSegment *segment)
   guint32 upper = segment->ends[WEFT_UPPER], lower = segment->ends[WEFT_LOWER];
   guint n_waypoints = is_waypoint (layers, upper) + is_waypoint (layers, lower);
   int upper_hint = layers->vertices[upper].hint, lower_hint = layers->vertices[lower].hint;
+  int tolerance = segment->pull == WEFT_PULL_SPINE ? MAX_SPINE_CORRECTION : 0;
 
   if (upper_hint != WEFT_NO_HINT && lower_hint != WEFT_NO_HINT
-      && upper_hint + segment->offsets[WEFT_UPPER] != lower_hint + segment->offsets[WEFT_LOWER])
-    return 0;
-  if (layers->input->previous != NULL
-      && (upper_hint == WEFT_NO_HINT) != (lower_hint == WEFT_NO_HINT))
+      && ABS (upper_hint + segment->offsets[WEFT_UPPER] - lower_hint - segment->offsets[WEFT_LOWER])
+             > tolerance)
     return 0;
   if (segment->pull != WEFT_PULL_SPINE)
     return n_waypoints == 2 && layers->vertices[upper].layer % RIGID_LAYERS != 0 ? 4 : 0;

@@ -8,7 +8,7 @@
 #include "graph/layout/weft-layers.h"
 #include "graph/layout/weft-solver.h"
 
-#define HINT_WEIGHT 400
+#define HINT_WEIGHT 60
 
 static const int pull_weights[] = {
   [WEFT_PULL_NORMAL] = 24,

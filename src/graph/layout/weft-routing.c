@@ -76,11 +76,11 @@ place_bands (Routing *self)
 
   for (guint32 i = 0; i + 1 < layers->n_layers; i++)
     {
-      int least = self->bands[i].below + self->bands[i + 1].above + MIN_GAP;
-      int wanted = least - MIN_GAP + measure_gap_below (layers, i);
+      int gap = measure_gap_below (layers, i);
+      int wanted = self->bands[i].below + gap + self->bands[i + 1].above;
 
       y[i + 1] = y[i] + wanted;
-      weft_solver_keep_apart (&solver, i, i + 1, least, 0);
+      weft_solver_keep_apart (&solver, i, i + 1, wanted - (gap - MIN_GAP) / 3, 0);
       weft_solver_attract (&solver, i, i + 1, wanted, 3);
     }
 

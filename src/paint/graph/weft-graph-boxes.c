@@ -198,9 +198,10 @@ write_block_title (WeftGraphPen *self, guint32 block, WeftLayoutRect area, doubl
 
   x += weft_graph_pen_write (
       self, area, (WeftLabel){ name, x, y, 0, right - x, WEFT_FONT_BOLD, self->palette->text });
-  weft_graph_pen_write (self, area,
-                        (WeftLabel){ remark, right, y, 1, right - x - WEFT_BOX_WORD_GAP,
-                                     WEFT_FONT_SMALL, self->palette->text });
+  if (self->scene->mode == WEFT_GRAPH_MODE_BLOCKS)
+    weft_graph_pen_write (self, area,
+                          (WeftLabel){ remark, right, y, 1, right - x - WEFT_BOX_WORD_GAP,
+                                       WEFT_FONT_SMALL, self->palette->text });
 }
 
 static void

@@ -217,6 +217,7 @@ paint_scene (WeftGraphPen *pen)
 
   weft_raster_fill (&pen->raster, 0, 0, pen->raster.width, pen->raster.height,
                     frame->palette->background);
+  weft_raster_flush (&pen->raster);
   for (guint32 i = 0; i < scene->layout->n_clusters; i++)
     weft_graph_pen_paint_cluster (pen, i);
   paint_arrows (pen);
