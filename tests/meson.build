@@ -26,6 +26,7 @@ test_dep = declare_dependency(
 # dictionary of its further `sources` and `dependencies`.
 suites = [
   'caliper',
+  'graph-view',
   'model',
   'otf',
   'query',

@@ -18,6 +18,8 @@ libweft_sources += files(
   'weft-dominators.c',
   'weft-estimate.c',
   'weft-graph-diff.c',
+  'weft-filter-book.c',
+  'weft-graph-focus.c',
   'weft-graph-scene.c',
   'weft-node-history.c',
   'weft-node-matcher.c',

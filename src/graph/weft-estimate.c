@@ -187,6 +187,59 @@ sort_by_dependence (const Estimate *self)
   return sort_depth_first (self->graph->n_nodes, &arcs);
 }
 
+typedef enum
+{
+  SEAT_HEAD,
+  SEAT_PHI,
+  SEAT_BODY,
+  SEAT_TAIL,
+  N_SEATS,
+} Seat;
+
+/* Whether control runs into @node, or out of it, without changing blocks. */
+static gboolean
+is_straight (const Estimate *self, const WeftBuckets *side, guint32 node)
+{
+  const WeftArc *arc;
+
+  if (weft_buckets_count (side, node) != 1)
+    return FALSE;
+
+  arc = get_control (self, *weft_buckets_get (side, node));
+  return self->schedule->node_blocks[arc->from] == self->schedule->node_blocks[arc->to]
+         && weft_buckets_count (&self->entries, arc->to) == 1;
+}
+
+static Seat
+get_seat (const Estimate *self, guint32 node)
+{
+  guint32 n_entries = weft_buckets_count (&self->entries, node), anchor = self->anchors[node];
+
+  if (n_entries + weft_buckets_count (&self->exits, node) == 0)
+    return anchor != WEFT_NONE && weft_buckets_count (&self->entries, anchor) > 1 ? SEAT_PHI
+                                                                                  : SEAT_BODY;
+  if (!is_straight (self, &self->entries, node)
+      && (n_entries != 1 || is_straight (self, &self->exits, node)))
+    return SEAT_HEAD;
+
+  return is_straight (self, &self->exits, node) ? SEAT_BODY : SEAT_TAIL;
+}
+
+/* Nothing that floats goes before the start of its block, or after the jump that ends it. */
+static void
+sort_by_seat (const Estimate *self, guint32 *order)
+{
+  guint32 n_nodes = self->graph->n_nodes;
+  g_autofree guint32 *unsorted = g_memdup2 (order, n_nodes * sizeof *order);
+  g_auto (WeftBuckets) seats = { 0 };
+
+  for (guint32 i = 0; i < n_nodes; i++)
+    order[i] = get_seat (self, unsorted[i]);
+  weft_buckets_init (&seats, N_SEATS, order, sizeof *order, n_nodes);
+  for (guint32 i = 0; i < n_nodes; i++)
+    order[i] = unsorted[seats.rows[i]];
+}
+
 /**
  * weft_schedule_estimate:
  * @self: has no blocks and no node placed; gets blocks and jumps, and places the nodes that it can
@@ -207,6 +260,7 @@ weft_schedule_estimate (WeftSchedule *self, const WeftGraph *graph)
   place_anchored (&estimate);
   order = sort_by_dependence (&estimate);
   place_floating (&estimate, order);
+  sort_by_seat (&estimate, order);
 
   weft_vector_clear (&estimate.control);
   weft_buckets_clear (&estimate.entries);

@@ -1,0 +1,8 @@
+sketch = {'sources': files('sketch.c')}
+
+programs = {
+  'filters': sketch,
+  'layout': {},
+  'schedule': sketch,
+  'scene': sketch,
+}
