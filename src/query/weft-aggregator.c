@@ -24,8 +24,10 @@ typedef enum
 typedef enum
 {
   REACH_GROUP,
-  REACH_ANCESTORS, /* the groups of all shorter paths too */
-  REACH_CONTEXTS,  /* it also takes the innermost value of a context */
+  REACH_ANCESTORS, /* the groups of all shorter paths too, since reals round in the order of input
+                    */
+  REACH_ANCESTORS_LATER, /* the same for integers, in one pass at the end */
+  REACH_CONTEXTS,        /* it also takes the innermost value of a context */
 } Reach;
 
 /* What the values of one attribute do to one slot. Operators are no more than a few of these. */
@@ -60,6 +62,7 @@ struct _WeftAggregator
   gboolean reads_contexts;
   WeftVector feeds;
   WeftVector first_feeds; /* for each attribute that has been bound */
+  WeftVector later;
   WeftVector result;
 };
 
@@ -97,6 +100,7 @@ weft_aggregator_free (WeftAggregator *self)
   weft_vector_clear (&self->slots);
   weft_vector_clear (&self->feeds);
   weft_vector_clear (&self->first_feeds);
+  weft_vector_clear (&self->later);
   weft_vector_clear (&self->result);
   g_free (self->kernels);
   g_free (self->totals);
@@ -202,6 +206,10 @@ bind_operand (WeftAggregator *self, Kernel *kernel, guint position, WeftAttribut
   const WeftQueryCall *call = kernel->call;
   WeftFieldType type = weft_dictionary_get_attribute (self->dictionary, operand)->type;
   WeftAttributeId inputs[2] = { operand };
+  gboolean is_integer = type == WEFT_FIELD_INT || type == WEFT_FIELD_UINT;
+  Reach reach = !call->is_inclusive ? REACH_GROUP
+                : is_integer        ? REACH_ANCESTORS_LATER
+                                    : REACH_ANCESTORS;
   const char *prefix;
 
   if (call->kind == WEFT_OPERATOR_AVG || call->kind == WEFT_OPERATOR_VARIANCE)
@@ -220,13 +228,15 @@ bind_operand (WeftAggregator *self, Kernel *kernel, guint position, WeftAttribut
 
   for (guint i = 0; i < G_N_ELEMENTS (inputs); i++)
     {
-      add_feed (self, inputs[i], kernel->first_slot + position, operators[call->kind].step,
-                call->is_inclusive ? REACH_ANCESTORS : REACH_GROUP);
+      add_feed (self, inputs[i], kernel->first_slot + position, operators[call->kind].step, reach);
 
       /* The second slot is the group's own share, which also makes up the total. */
       if (call->kind == WEFT_OPERATOR_PERCENT_TOTAL)
         add_feed (self, inputs[i], kernel->first_slot + 1, STEP_ADD, REACH_GROUP);
     }
+  if (reach == REACH_ANCESTORS_LATER)
+    *weft_vector_push (&self->later, Feed) =
+        (Feed){ .slot = kernel->first_slot + position, .step = operators[call->kind].step };
   self->keeps_totals |= call->kind == WEFT_OPERATOR_PERCENT_TOTAL;
 }
 
@@ -285,7 +295,7 @@ get_slots (WeftAggregator *self, guint32 group)
 {
   gsize start = (gsize) group * self->n_slots;
 
-  if (G_UNLIKELY (start == self->slots.length))
+  while (G_UNLIKELY (start >= self->slots.length))
     memset (weft_vector_extend (&self->slots, self->n_slots, sizeof (WeftField)), 0,
             self->n_slots * sizeof (WeftField));
 
@@ -307,11 +317,13 @@ take_value (WeftAggregator *self, guint32 group, const WeftField *value, gboolea
         continue;
       if (self->keeps_totals)
         take_step (&self->totals[feed->slot], feed->step, *value);
+      if (feed->reach == REACH_ANCESTORS || feed->reach == REACH_ANCESTORS_LATER)
+        weft_groups_add_ancestors (self->groups, group);
 
       do
         take_step (&get_slots (self, target)[feed->slot], feed->step, *value);
       while (feed->reach == REACH_ANCESTORS
-             && (target = weft_groups_find_parent (self->groups, target)) != WEFT_NONE);
+             && (target = weft_groups_get_parent (self->groups, target)) != WEFT_NONE);
     }
 }
 
@@ -333,10 +345,46 @@ weft_aggregator_add (WeftAggregator *self, const WeftRecord *record)
     take_value (self, group, &record->fields[i], FALSE);
 }
 
-guint32
-weft_aggregator_get_n_groups (const WeftAggregator *self)
+static void
+pass_up (WeftAggregator *self, guint32 child, guint32 parent)
 {
-  return weft_groups_get_count (self->groups);
+  for (gsize i = 0; i < self->later.length; i++)
+    {
+      const Feed *feed = &weft_vector_index (&self->later, Feed, i);
+      WeftField value = get_slots (self, child)[feed->slot];
+
+      if (value.type != WEFT_FIELD_NONE)
+        take_step (&get_slots (self, parent)[feed->slot], feed->step, value);
+    }
+}
+
+/* Call it once, after the last record. Returns the number of groups. */
+guint32
+weft_aggregator_finish (WeftAggregator *self)
+{
+  guint32 n_groups = weft_groups_get_count (self->groups);
+  g_autofree guint32 *n_waiting = NULL;
+
+  if (self->later.length == 0)
+    return n_groups;
+
+  /* A group waits for its children, and for its own turn. */
+  n_waiting = g_new0 (guint32, n_groups);
+  for (guint32 group = 0; group < n_groups; group++)
+    {
+      n_waiting[group]++;
+      if (weft_groups_get_parent (self->groups, group) != WEFT_NONE)
+        n_waiting[weft_groups_get_parent (self->groups, group)]++;
+    }
+
+  for (guint32 group = 0; group < n_groups; group++)
+    for (guint32 child = group, parent;
+         --n_waiting[child] == 0
+         && (parent = weft_groups_get_parent (self->groups, child)) != WEFT_NONE;
+         child = parent)
+      pass_up (self, child, parent);
+
+  return n_groups;
 }
 
 static void

@@ -12,7 +12,7 @@ WeftAggregator *weft_aggregator_new (const WeftQuery *query, WeftDictionary *dic
 void weft_aggregator_free (WeftAggregator *self);
 
 void weft_aggregator_add (WeftAggregator *self, const WeftRecord *record);
-guint32 weft_aggregator_get_n_groups (const WeftAggregator *self);
+guint32 weft_aggregator_finish (WeftAggregator *self);
 WeftRecord weft_aggregator_get_result (WeftAggregator *self, guint32 group);
 
 G_END_DECLS

@@ -199,14 +199,11 @@ weft_groups_find (WeftGroups *self, const WeftRecord *record)
 }
 
 /* Finds or adds the group whose path is one shorter. Returns %WEFT_NONE at the top of a path. */
-guint32
-weft_groups_find_parent (WeftGroups *self, guint32 group)
+static guint32
+find_parent (WeftGroups *self, guint32 group)
 {
   Group child = weft_vector_index (&self->groups, Group, group);
   WeftContextId path = child.contexts[1];
-
-  if (G_LIKELY (child.parent != NOT_YET_KNOWN))
-    return child.parent;
 
   if (path != WEFT_NONE)
     path = weft_dictionary_get_context (self->dictionary, path)->parent;
@@ -218,6 +215,24 @@ weft_groups_find_parent (WeftGroups *self, guint32 group)
   child.parent = path == WEFT_NONE ? WEFT_NONE : find_or_add (self, child.contexts[0], path);
 
   return weft_vector_index (&self->groups, Group, group).parent = child.parent;
+}
+
+/* Makes sure that there is a group for each shorter path, the longest first. */
+void
+weft_groups_add_ancestors (WeftGroups *self, guint32 group)
+{
+  while (group != WEFT_NONE
+         && weft_vector_index (&self->groups, Group, group).parent == NOT_YET_KNOWN)
+    group = find_parent (self, group);
+}
+
+/* Gives %WEFT_NONE at the top of a path, and for a group whose ancestors were never added. */
+guint32
+weft_groups_get_parent (const WeftGroups *self, guint32 group)
+{
+  guint32 parent = weft_vector_index (&self->groups, Group, group).parent;
+
+  return parent != NOT_YET_KNOWN ? parent : WEFT_NONE;
 }
 
 guint32

@@ -13,7 +13,8 @@ void weft_groups_free (WeftGroups *self);
 
 void weft_groups_bind (WeftGroups *self);
 guint32 weft_groups_find (WeftGroups *self, const WeftRecord *record);
-guint32 weft_groups_find_parent (WeftGroups *self, guint32 group);
+void weft_groups_add_ancestors (WeftGroups *self, guint32 group);
+guint32 weft_groups_get_parent (const WeftGroups *self, guint32 group);
 guint32 weft_groups_get_count (const WeftGroups *self);
 WeftRecord weft_groups_get_key (const WeftGroups *self, guint32 group);
 

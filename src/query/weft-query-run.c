@@ -271,7 +271,7 @@ weft_query_run_finish (WeftQueryRun *self, GError **error)
 {
   WeftPrinter *printer = &self->printer;
   WeftRecord globals = weft_cursor_get_globals (&self->cursor);
-  guint32 n_groups = self->aggregator != NULL ? weft_aggregator_get_n_groups (self->aggregator) : 0;
+  guint32 n_groups = self->aggregator != NULL ? weft_aggregator_finish (self->aggregator) : 0;
   WeftRecord record;
 
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))

@@ -15,6 +15,7 @@ void
 weft_record_tree_clear (WeftRecordTree *self)
 {
   weft_projection_clear (&self->path);
+  weft_projection_clear (&self->data);
   weft_record_list_clear (&self->records);
   weft_id_map_clear (&self->nodes_by_path);
   weft_vector_clear (&self->nodes);
@@ -25,6 +26,12 @@ static gboolean
 is_in_path (const WeftRecordTree *self, WeftAttributeId attribute)
 {
   return self->path.keeps (self->path.dictionary, attribute, self->path.user_data);
+}
+
+static gboolean
+keep_as_data (const WeftDictionary *dictionary, WeftAttributeId attribute, gpointer self)
+{
+  return !is_in_path (self, attribute);
 }
 
 /* Returns %WEFT_NONE for a record that has no place in the tree. */
@@ -72,12 +79,21 @@ gboolean
 weft_record_tree_add (WeftRecordTree *self, const WeftRecord *record)
 {
   guint32 node = add_node (self, weft_record_tree_find_path (self, record));
+  WeftRecord data = *record;
+  WeftContextId context;
 
   if (node == WEFT_NONE)
     return FALSE;
 
+  self->data.dictionary = self->path.dictionary;
+  self->data.keeps = keep_as_data;
+  self->data.user_data = self;
+  context = weft_projection_apply (&self->data, record);
+  data.contexts = &context;
+  data.n_contexts = context != WEFT_NONE;
+
   *weft_vector_push (&self->record_nodes, guint32) = node;
-  weft_record_list_append (&self->records, record);
+  weft_record_list_append (&self->records, &data);
 
   return TRUE;
 }

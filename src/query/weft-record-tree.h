@@ -9,8 +9,8 @@ G_BEGIN_DECLS
 /**
  * WeftRecordTree:
  *
- * Records, arranged by their paths. What the projection does not keep is their data. Set @path and
- * leave the rest zero.
+ * Records, arranged by their paths. What the projection does not keep is their data, which is all
+ * that @records holds. Set @path and leave the rest zero.
  */
 typedef struct
 {
@@ -18,6 +18,7 @@ typedef struct
   WeftRecordList records;
 
   /*< private >*/
+  WeftProjection data;
   WeftIdMap nodes_by_path;
   WeftVector nodes;
   WeftVector record_nodes;

@@ -61,15 +61,17 @@ static void
 tree_sink_add (WeftSink *sink, const WeftRecord *record)
 {
   TreeSink *self = (TreeSink *) sink;
-  WeftRecordIter iter = WEFT_RECORD_ITER (sink->printer->dictionary, record);
+  gsize row = weft_record_list_get_length (&self->tree.records);
+  WeftRecord data;
+  WeftRecordIter iter = WEFT_RECORD_ITER (sink->printer->dictionary, &data);
 
   if (!weft_record_tree_add (&self->tree, record))
     return;
 
+  data = weft_record_list_get (&self->tree.records, row++);
   for (WeftField field; weft_record_iter_next (&iter, &field);)
     {
       Usage *usage = get_usage (self, field.attribute);
-      gsize row = weft_record_list_get_length (&self->tree.records);
       WeftFieldBuffer buffer;
       gsize width;
 
