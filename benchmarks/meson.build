@@ -16,6 +16,7 @@ measure_graphs = executable('measure-graphs', 'graphs/measure-graphs.c', depende
 benchmarks = {
   'queries': [generate_trace],
   'render-traces': [generate_trace],
+  'rir-recordings': [],
 }
 
 foreach name, programs : benchmarks

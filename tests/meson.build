@@ -30,6 +30,7 @@ suites = [
   'model',
   'otf',
   'query',
+  'r',
 ]
 
 foreach suite : suites

@@ -138,6 +138,11 @@ interpreter_callbacks <- function(writer) {
 record_interpreter <- function(code, file,
                                events = c("closure", "builtin", "special", "variable", "copy"),
                                envir = parent.frame()) {
+  # Otherwise most of the log would be R's bytecode compiler at work. R-dyntrace's probes also fail
+  # on the unboxed variables of compiled loops.
+  jit_level <- compiler::enableJIT(0L)
+  on.exit(compiler::enableJIT(jit_level))
+
   if (!requireNamespace("instrumentr", quietly = TRUE)) {
     stop("this needs R-dyntrace with the instrumentr package; on ordinary R, use record_calls()")
   }
@@ -147,13 +152,10 @@ record_interpreter <- function(code, file,
 
   log <- open_log(file, "instrumentr")
   spans <- span_stack(log)
-  # Otherwise most of the log would be R's bytecode compiler at work.
-  jit_level <- compiler::enableJIT(0L)
   on.exit({
     spans$unwind_while(function(span) TRUE)
     log$close()
-    compiler::enableJIT(jit_level)
-  })
+  }, add = TRUE, after = FALSE)
 
   # Callbacks are called from the frame that made the context. A variable named `...` is spliced
   # into that call too, so the frame needs a `...` that expands to exactly one argument.
@@ -165,7 +167,9 @@ record_interpreter <- function(code, file,
 
   result <- instrumentr::trace_code(context, code, envir, quote = FALSE)
   if (instrumentr::is_error(result)) {
-    stop(instrumentr::get_message(instrumentr::get_error(result)), call. = FALSE)
+    message <- instrumentr::get_message(instrumentr::get_error(result))
+    hint <- " (R-dyntrace cannot trace compiled loops: start R with R_ENABLE_JIT=0)"
+    stop(message, if (identical(message, "bad binding access")) hint, call. = FALSE)
   }
   invisible(instrumentr::get_value(result))
 }

@@ -23,7 +23,8 @@ record_interpreter(code, file,
 
   Order and nesting can be trusted. Durations cannot, since each event runs R code, and there are
   more copies than usual, since callbacks hold references to values. The bytecode compiler is off
-  during the recording.
+  during the recording. Start R with \env{R_ENABLE_JIT=0} as well: R-dyntrace can fail with
+  \dQuote{bad binding access} in a loop that was compiled earlier.
 }
 \value{The value of \code{code}, invisibly. An error in it is raised after the log is closed.}
 \seealso{\code{\link{record_calls}}}

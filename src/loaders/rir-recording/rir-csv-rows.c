@@ -15,7 +15,8 @@ typedef struct
   RirCsvRows *result;
   char separator;
   struct csv_parser csv;
-  WeftLineFate fate; /* of the current line */
+  const char *line;
+  WeftLineFate fate; /* of that line */
 
   /* For each column, which field of a record holds it. */
   guint positions[RIR_N_COLUMNS];
@@ -121,16 +122,31 @@ end_label (Parser *self)
   self->label_number = 0;
 }
 
-/* The script escapes neither quotes nor line breaks, so a label can fall into pieces. */
+/* The script leaves a label's line breaks unquoted, so the label goes on in the next record. */
 static void
-extend_label (Parser *self, guint first, guint end)
+continue_label (Parser *self, guint n_used)
 {
-  for (guint i = first; i < end; i++)
-    {
-      if (i > first)
-        g_string_append_c (self->label, self->separator);
-      g_string_append (self->label, get_field (self, i));
-    }
+  for (guint i = 0; i < n_used; i++)
+    g_string_append (g_string_append_c (self->label, i == 0 ? '\n' : self->separator),
+                     get_field (self, i));
+  if (self->starts->len > n_used)
+    end_label (self);
+}
+
+/* It does not escape quotes either, so one before a comma splits the label into several fields. */
+static gboolean
+add_split_label (Parser *self, guint32 number, guint n_used)
+{
+  const char *open = strchr (self->line, '"');
+  const char *close = strrchr (self->line, '"');
+
+  if (open == close || self->starts->len <= self->n_positions
+      || self->starts->len - n_used + 2 < self->n_positions)
+    return FALSE;
+
+  g_string_append_len (self->label, open + 1, close - open - 1);
+  add_row (self, number, self->label->str);
+  return TRUE;
 }
 
 static void
@@ -150,21 +166,20 @@ read_record (Parser *self)
     {
       if (self->label_number == 0)
         self->fate = WEFT_LINE_DAMAGED;
-      g_string_append_c (self->label, '\n');
-      extend_label (self, 0, n_used);
-      if (n_fields > n_used)
-        end_label (self);
+      else
+        continue_label (self, n_used);
       return;
     }
 
   end_label (self);
   g_string_truncate (self->label, 0);
-  if (n_fields == 2 || (n_fields > self->n_positions && n_used <= 2 + n_fields - self->n_positions))
+  if (add_split_label (self, number, n_used))
+    return;
+
+  if (n_fields == 2)
     {
       self->label_number = number;
-      extend_label (self, 1, n_used);
-      if (n_fields > 2)
-        end_label (self);
+      g_string_append (self->label, get_field (self, 1));
     }
   else if (n_used > self->n_positions)
     self->fate = WEFT_LINE_DAMAGED;
@@ -211,6 +226,7 @@ read_line (const WeftLine *line, gpointer user_data, GError **error)
   if (self->separator == '\0' && (self->separator = find_separator (line->text)) == '\0')
     return WEFT_LINE_IGNORED;
 
+  self->line = line->text;
   self->fate = WEFT_LINE_USED;
   csv_set_delim (&self->csv, self->separator);
   csv_parse (&self->csv, line->text, line->length, on_field, on_record, self);
