@@ -49,7 +49,7 @@ test_arrows (void)
                         "11\t7\tobject_coerce\t\t\t\t0xd\t\tfrom=0xb\n");
   g_autofree char *links = dump_links (trace);
 
-  g_assert_cmpstr (links, ==, "1>3 3>4 5>6 ");
+  g_assert_cmpstr (links, ==, "1>3 3>4 5>6 10>11 ");
 }
 
 static void

@@ -24,10 +24,9 @@ typedef enum
   ACTION_POINT,
   ACTION_ENTER,
   ACTION_LEAVE,
-  ACTION_WRITE,
+  ACTION_WRITE, /* this one and the rest are about a variable */
   ACTION_READ,
   ACTION_REMOVE,
-  ACTION_FREE,
 } Action;
 
 /* Entries and exits are listed without their suffix. An instant's title is its verb and a name. */
@@ -53,7 +52,7 @@ static const struct
   { "vector_copy", CATEGORY_COPIES, ACTION_POINT, N_ ("Copy vector") },
   { "matrix_copy", CATEGORY_COPIES, ACTION_POINT, N_ ("Copy matrix") },
   { "gc_allocation", WEFT_CATEGORY_MEMORY, ACTION_POINT, N_ ("Allocate") },
-  { "gc_unmark", WEFT_CATEGORY_MEMORY, ACTION_FREE, N_ ("Collect") },
+  { "gc_unmark", WEFT_CATEGORY_MEMORY, ACTION_POINT, N_ ("Collector visits") },
   { "gc", WEFT_CATEGORY_MEMORY, ACTION_POINT, N_ ("Garbage collection") },
 };
 
@@ -357,10 +356,8 @@ r_events_timeline_add (REventsTimeline *self, const REvent *event)
   if (event->source != 0)
     link_from (self, process, self->copies, sightings_get (&process->objects, event->source));
   if (event->object != 0)
-    sightings_set (&process->objects, event->object,
-                   meaning->action != ACTION_FREE ? process->time : -1);
-  if (event->environment != 0 && meaning->action >= ACTION_WRITE
-      && meaning->action <= ACTION_REMOVE)
+    sightings_set (&process->objects, event->object, process->time);
+  if (event->environment != 0 && meaning->action >= ACTION_WRITE)
     follow_variable (self, process, event, meaning);
 }
 
