@@ -55,6 +55,7 @@ export_csv (const char *path)
       weft_load_and_export (&file, 1, &(WeftLoadOptions){ 0 }, "rir-csv", output, NULL, &error);
 
   g_assert_no_error (error);
+  g_assert_nonnull (trace);
 
   return take_text (output);
 }

@@ -132,15 +132,16 @@ static void
 read_note (REvent *event, char *note)
 {
   char *kept = note;
+  char *rest = NULL;
 
   event->note = note;
-  for (char *rest = note, *word; (word = strsep (&rest, " ")) != NULL;)
+  for (char *word = strtok_r (note, " ", &rest); word != NULL; word = strtok_r (NULL, " ", &rest))
     {
       if (g_str_equal (word, "unwound"))
         event->is_unwound = TRUE;
       else if (g_str_has_prefix (word, "from="))
         event->source = g_ascii_strtoull (word + strlen ("from="), NULL, 16);
-      else if (*word != '\0')
+      else
         {
           gsize length = strlen (word);
 

@@ -51,7 +51,8 @@ get_number (Reader *self, RirColumn column)
   char *end;
   guint64 value = g_ascii_strtoull (text, &end, column == RIR_COLUMN_ADDRESS ? 16 : 10);
 
-  if (end == text || *end != '\0')
+  /* Data frames keep a column of numbers with gaps as reals. */
+  if (end == text || (*end != '\0' && !g_str_equal (end, ".0")))
     reject (self, column);
 
   return value;

@@ -93,6 +93,7 @@ parse_header (const char *line)
   static const char *const options[] = { "memory profiling: ", "GC profiling: ",
                                          "line profiling: " };
   guint64 interval;
+  char *end;
 
   for (guint i = 0; i < G_N_ELEMENTS (options); i++)
     if (g_str_has_prefix (line, options[i]))
@@ -100,7 +101,10 @@ parse_header (const char *line)
   if (!g_str_has_prefix (line, INTERVAL_KEY))
     return 0;
 
-  interval = g_ascii_strtoull (line + strlen (INTERVAL_KEY), NULL, 10);
+  interval = g_ascii_strtoull (line + strlen (INTERVAL_KEY), &end, 10);
+  end += strspn (end, " \t");
+  if (*end != '\0' && *end != '\n' && !g_str_has_prefix (end, "\r\n"))
+    return 0;
 
   return interval <= MAX_INTERVAL ? (WeftTime) interval : 0;
 }
@@ -352,8 +356,9 @@ read_line (const WeftLine *line, gpointer user_data, GError **error)
       char *rest;
       guint64 number = g_ascii_strtoull (line->text + strlen (FILE_PREFIX), &rest, 10);
 
-      weft_id_map_insert (&self->files, number,
-                          weft_catalog_add_string (self->catalog, rest + strspn (rest, ": ")));
+      weft_id_map_insert (
+          &self->files, number,
+          weft_catalog_add_string (self->catalog, g_strchomp (rest + strspn (rest, ": "))));
     }
   else if (self->n_joined > 0
            || (self->interval > 0 && line->text[strspn (line->text, " \t")] != '\0'))

@@ -7,6 +7,16 @@
 /* The vector heaps are counted in these. */
 #define CELL_SIZE 8
 
+/* R ends a line with one space, and editors make that none or more. */
+static gboolean
+is_blank (const char *p)
+{
+  while (*p == ' ' || *p == '\t')
+    p++;
+
+  return *p == '\0';
+}
+
 /* These return what follows the match, or %NULL. */
 static const char *
 parse_number (const char *p, char terminator, guint64 *value)
@@ -18,8 +28,7 @@ parse_number (const char *p, char terminator, guint64 *value)
   if (p == start || p - start > 18)
     return NULL;
 
-  /* Editors strip the space that ends a line. */
-  return *p == terminator ? p + 1 : terminator == ' ' && *p == '\0' ? p : NULL;
+  return *p == terminator ? p + 1 : terminator == ' ' && is_blank (p) ? p : NULL;
 }
 
 static const char *
@@ -58,8 +67,7 @@ find_closing_quote (const char *p)
   RprofFrame unused;
 
   for (; (p = strchr (p, '"')) != NULL; p++)
-    if (p[1] == '\0'
-        || (p[1] == ' ' && (p[2] == '"' || p[2] == '\0' || parse_place (p + 2, &unused) != NULL)))
+    if (is_blank (p + 1) || (p[1] == ' ' && (p[2] == '"' || parse_place (p + 2, &unused) != NULL)))
       break;
 
   return p;
@@ -75,7 +83,7 @@ rprof_sample_parse (RprofSample *self, const char *text)
   if (self->has_memory && (p = parse_memory (self, p + 1)) == NULL)
     return RPROF_INVALID;
 
-  while (*p != '\0')
+  while (!is_blank (p))
     {
       RprofFrame frame = { 0 };
 
