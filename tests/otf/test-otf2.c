@@ -165,7 +165,17 @@ test_accelerators_and_metrics (void)
   DEFINE (MetricInstance, 1, 0, 71, OTF2_SCOPE_SYSTEM_TREE_NODE, 0);
   WRITE (Metric, 5, 1, 2, types,
          (OTF2_MetricValue[]){ { .signed_int = -2500 }, { .floating_point = 0.5 } });
+  DEFINE (Region, 8, STRING ("hipDeviceSynchronize"), 0, 0, OTF2_REGION_ROLE_WRAPPER,
+          OTF2_PARADIGM_HIP, 0, 0, 0, 0);
+  DEFINE (Region, 9, STRING ("kernel"), 0, 0, OTF2_REGION_ROLE_FUNCTION, OTF2_PARADIGM_HIP, 0, 0, 0,
+          0);
+  events = scratch_archive_write_lane (&archive, 0);
+  WRITE (Enter, 1, 8);
+  WRITE (Enter, 2, 9);
   trace = scratch_archive_load (&archive);
+
+  g_assert_cmpint (get_span_name (trace, 0, 0)->category, ==, WEFT_CATEGORY_WAITING);
+  g_assert_cmpint (get_span_name (trace, 0, 1)->category, ==, WEFT_CATEGORY_DEVICE);
 
   stream = weft_trace_get_lane_info (trace, 2);
   g_assert_cmpint (stream->kind, ==, WEFT_LANE_DEVICE);

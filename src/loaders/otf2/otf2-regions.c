@@ -122,17 +122,21 @@ otf2_paradigm_get_name (OTF2_Paradigm paradigm)
 }
 
 static WeftCategory
-categorize (const char *region, Meaning role, Meaning paradigm)
+categorize (const char *region, Meaning role, Meaning paradigm, gboolean is_wrapper)
 {
+  WeftCategory guess = weft_category_guess (region);
+
   /* An MPI barrier is MPI like any other call, but MPI's file access is I/O. */
   if (paradigm.category == WEFT_CATEGORY_MPI && role.category != WEFT_CATEGORY_IO)
     return WEFT_CATEGORY_MPI;
   if (role.category != WEFT_CATEGORY_NONE)
     return role.category;
-  if (paradigm.category != WEFT_CATEGORY_NONE)
-    return paradigm.category;
 
-  return weft_category_guess (region);
+  /* A wrapper is a call of the device's interface, on the host, and not a kernel. */
+  if (paradigm.category == WEFT_CATEGORY_DEVICE && is_wrapper)
+    return guess != WEFT_CATEGORY_COMPUTATION ? guess : WEFT_CATEGORY_RUNTIME;
+
+  return paradigm.category != WEFT_CATEGORY_NONE ? paradigm.category : guess;
 }
 
 static OTF2_CallbackCode
@@ -170,13 +174,14 @@ on_region (void *data,
 
   /* The id is left out, so that the copy of a region that each EZTrace rank defines is one name. */
   region->name = weft_catalog_add_name (
-      self->catalog, &(WeftName){
-                         .text = base->name,
-                         .category = categorize (text, role, paradigm),
-                         .source_file = otf2_archive_get_name (self, KIND_STRING, file),
-                         .source_line = first_line,
-                         .properties = otf2_definition_get_properties (base, self),
-                     });
+      self->catalog,
+      &(WeftName){
+          .text = base->name,
+          .category = categorize (text, role, paradigm, role_id == OTF2_REGION_ROLE_WRAPPER),
+          .source_file = otf2_archive_get_name (self, KIND_STRING, file),
+          .source_line = first_line,
+          .properties = otf2_definition_get_properties (base, self),
+      });
   weft_vector_clear (&base->properties);
 
   return OTF2_CALLBACK_SUCCESS;
