@@ -7,6 +7,7 @@ libweft_deps = [gio_dep, cc.find_library('m')]
 subdir('util')
 subdir('model')
 subdir('loading')
+subdir('live')
 subdir('graph')
 subdir('describe')
 subdir('paint')

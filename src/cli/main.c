@@ -23,6 +23,7 @@ static const Command commands[] = {
   { "query", N_ ("QUERY INPUT…"), N_ ("Run a CalQL query"), weft_cli_query },
   { "diff", N_ ("[BEFORE] INPUT"),
     N_ ("Say what changed from phase to phase, or between two inputs"), weft_cli_diff },
+  { "listen", N_ ("-o FOLDER"), N_ ("Capture the graphs that compilers send"), weft_cli_listen },
   { "table", N_ ("INPUT…"), N_ ("Print a table that an input brings"), weft_cli_table },
 };
 

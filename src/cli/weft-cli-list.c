@@ -6,22 +6,23 @@
 
 #include "export/weft-table-writer.h"
 
-/* Groups have no number, so that the numbers are the ones that `--graph` takes. */
 static guint32
 add_row (WeftTable *table, const WeftGraphSet *graphs, guint32 parent, WeftRef ref)
 {
   g_autofree char *name = weft_graph_set_dup_label (graphs, ref);
-  WeftCell cells[] = { weft_cell_text (name), WEFT_CELL_NONE, WEFT_CELL_NONE, WEFT_CELL_NONE,
-                       WEFT_CELL_NONE };
+  WeftCell cells[] = { weft_cell_text (name), weft_cell_integer (ref.index),
+                       WEFT_CELL_NONE,        WEFT_CELL_NONE,
+                       WEFT_CELL_NONE,        WEFT_CELL_NONE };
 
   if (ref.kind == WEFT_REF_GRAPH)
     {
       const WeftGraph *graph = weft_graph_set_get_graph (graphs, ref.owner);
 
-      cells[1] = weft_cell_integer (graph->id);
-      cells[2] = weft_cell_integer (graph->n_nodes);
-      cells[3] = weft_cell_integer (graph->n_edges);
-      cells[4] = weft_cell_integer (graph->n_blocks);
+      cells[1] = graph->group != WEFT_NONE ? weft_cell_integer (graph->group) : WEFT_CELL_NONE;
+      cells[2] = weft_cell_integer (graph->id);
+      cells[3] = weft_cell_integer (graph->n_nodes);
+      cells[4] = weft_cell_integer (graph->n_edges);
+      cells[5] = weft_cell_integer (graph->n_blocks);
     }
 
   return weft_table_add_row (table, parent, ref, cells);
@@ -66,6 +67,7 @@ weft_cli_list (WeftCall *call, GError **error)
     return FALSE;
 
   weft_table_add_column (table, "name", _ ("Name"), WEFT_UNIT_TEXT);
+  weft_table_add_column (table, "group", _ ("Group"), WEFT_UNIT_ID);
   weft_table_add_column (table, "graph", _ ("Graph"), WEFT_UNIT_ID);
   weft_table_add_column (table, "nodes", _ ("Nodes"), WEFT_UNIT_PLAIN);
   weft_table_add_column (table, "edges", _ ("Edges"), WEFT_UNIT_PLAIN);

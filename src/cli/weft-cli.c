@@ -120,8 +120,8 @@ parse_loader_options (char *const *pairs, GError **error)
   return g_steal_pointer (&options);
 }
 
-static void
-print_warnings (WeftTrace *trace)
+void
+weft_cli_print_warnings (WeftTrace *trace)
 {
   guint count = 0;
   const WeftDiagnostic *diagnostics =
@@ -173,7 +173,7 @@ load (WeftCall *self,
 
   g_async_queue_push (stop, &meter);
   g_clear_pointer (&display, g_thread_join);
-  print_warnings (trace);
+  weft_cli_print_warnings (trace);
 
   return trace;
 }

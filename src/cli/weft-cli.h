@@ -51,12 +51,14 @@ gboolean weft_call_export (WeftCall *self,
 gboolean weft_call_write (WeftCall *self, WeftWriteFunc write, gpointer user_data, GError **error);
 gboolean weft_call_write_text (WeftCall *self, GString *text, GError **error);
 
+void weft_cli_print_warnings (WeftTrace *trace);
 void weft_cli_complain (const char *kind, const char *message);
 
 gboolean weft_cli_info (WeftCall *call, GError **error);
 gboolean weft_cli_list (WeftCall *call, GError **error);
 gboolean weft_cli_query (WeftCall *call, GError **error);
 gboolean weft_cli_diff (WeftCall *call, GError **error);
+gboolean weft_cli_listen (WeftCall *call, GError **error);
 gboolean weft_cli_table (WeftCall *call, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftCall, weft_call_clear)

@@ -1,5 +1,6 @@
 libweft_sources += files(
   'weft-graph-export.c',
+  'weft-igv-writer.c',
   'weft-info.c',
   'weft-json.c',
   'weft-output.c',

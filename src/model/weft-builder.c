@@ -442,6 +442,19 @@ weft_builder_close_lane (WeftBuilder *self, WeftLaneBuilder *lane)
   weft_builder_publish (self);
 }
 
+/**
+ * weft_builder_snapshot:
+ *
+ * Returns: (transfer full): what is finished so far
+ */
+WeftTrace *
+weft_builder_snapshot (WeftBuilder *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  return _weft_trace_new (&self->contents);
+}
+
 void
 weft_builder_publish (WeftBuilder *self)
 {

@@ -26,6 +26,7 @@ typedef void (*WeftSnapshotFunc) (WeftTrace *snapshot, gpointer user_data);
 WeftBuilder *weft_builder_new (const char *title);
 void weft_builder_set_format (WeftBuilder *self, const char *format);
 void weft_builder_set_snapshot_func (WeftBuilder *self, WeftSnapshotFunc func, gpointer user_data);
+WeftTrace *weft_builder_snapshot (WeftBuilder *self);
 WeftTrace *weft_builder_finish (WeftBuilder *self, GError **error);
 
 /* For loaders. The axis is nanoseconds unless one says otherwise. */

@@ -108,7 +108,7 @@ ask_role (Classifier *self, const char *name, const char *type)
 
   if (g_str_equal (name, "Root"))
     return role | ROLE_FIXED | ROLE_ROOT;
-  if (g_str_equal (name, "Region") || g_str_has_suffix (name, "Loop"))
+  if (is_one_of (name, WORDS ("Region", "Start", "StartOSR")) || g_str_has_suffix (name, "Loop"))
     return role | ROLE_FIXED | ROLE_REGION;
   if (is_one_of (name, WORDS ("Return", "Rethrow", "Halt", "TailCall", "TailJump", "Goto")))
     return role | ROLE_FIXED;
