@@ -27,6 +27,8 @@ test_dep = declare_dependency(
 suites = [
   'caliper',
   'graph-view',
+  'dumps',
+  'live',
   'model',
   'otf',
   'query',

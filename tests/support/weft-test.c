@@ -195,6 +195,12 @@ weft_test_dump_properties (WeftTrace *trace, WeftLaneId lane, WeftEventPropertie
   return g_string_free (dump, FALSE);
 }
 
+const char *
+weft_test_get_cli (void)
+{
+  return WEFT_TEST_CLI;
+}
+
 void
 weft_test_run_clear (WeftTestRun *self)
 {

@@ -44,6 +44,7 @@ typedef struct
   char *errors;
 } WeftTestRun;
 
+const char *weft_test_get_cli (void);
 void weft_test_run_clear (WeftTestRun *self);
 WeftTestRun weft_test_spawn (const char *const *arguments);
 WeftTestRun weft_test_run_cli (const char *first_argument, ...) G_GNUC_NULL_TERMINATED;
