@@ -19,6 +19,9 @@ typedef struct
 
 static const Command commands[] = {
   { "info", N_ ("INPUT…"), N_ ("Say what an input holds"), weft_cli_info },
+  { "render", N_ ("INPUT… -o OUT.png|svg|pdf"), N_ ("Draw a view as a picture"), weft_cli_render },
+  { "export", N_ ("--format FORMAT INPUT…"), N_ ("Write an input in another format"),
+    weft_cli_export },
   { "list", N_ ("INPUT…"), N_ ("List the groups and graphs of a compiler’s dump"), weft_cli_list },
   { "query", N_ ("QUERY INPUT…"), N_ ("Run a CalQL query"), weft_cli_query },
   { "diff", N_ ("[BEFORE] INPUT"),

@@ -6,7 +6,10 @@ cli_sources = files(
   'weft-cli-query.c',
   'weft-cli-table.c',
   'weft-cli.c',
+  'weft-cli-export.c',
   'weft-cli-info.c',
+  'weft-cli-render-lanes.c',
+  'weft-cli-render.c',
 )
 
 weft_cli = executable('weft-cli', cli_sources,

@@ -6,9 +6,11 @@
 
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
+#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "analysis/weft-clock-repair.h"
 #include "loading/weft-registry.h"
 #include "util/weft-format.h"
 
@@ -181,12 +183,16 @@ load (WeftCall *self,
 /**
  * weft_call_load:
  *
- * Returns: (transfer full) (nullable): the trace
+ * Returns: (transfer full) (nullable): the trace, with its clocks repaired unless the user said not
+ * to
  */
 WeftTrace *
 weft_call_load (WeftCall *self, char *const *inputs, GError **error)
 {
-  return load (self, inputs, NULL, NULL, error);
+  g_autoptr (WeftTrace) recorded = load (self, inputs, NULL, NULL, error);
+
+  return recorded == NULL || self->wants_raw_clocks ? g_steal_pointer (&recorded)
+                                                    : weft_repair_clocks (recorded);
 }
 
 /* Runs an exporter of the inputs' loader. */
@@ -236,4 +242,83 @@ gboolean
 weft_call_write_text (WeftCall *self, GString *text, GError **error)
 {
   return weft_call_write (self, write_text, text, error);
+}
+
+/**
+ * weft_cli_parse_choice:
+ * @value: (nullable): %NULL leaves @chosen alone
+ * @choices: (array zero-terminated=1)
+ * @chosen: (inout): the position of @value in @choices
+ */
+gboolean
+weft_cli_parse_choice (const char *option,
+                       const char *value,
+                       const char *const *choices,
+                       guint *chosen,
+                       GError **error)
+{
+  g_autofree char *list = g_strjoinv (", ", (char **) choices);
+
+  for (guint i = 0; value != NULL && choices[i] != NULL; i++)
+    if (g_str_equal (choices[i], value))
+      {
+        *chosen = i;
+        return TRUE;
+      }
+
+  return value == NULL
+         || weft_fail (error, WEFT_ERROR_USAGE, _ ("%s takes one of: %s"), option, list);
+}
+
+void
+weft_cli_warn_of_cycles (const WeftSteps *steps)
+{
+  g_autofree char *warning = weft_cycles_dup_warning (steps->cycles);
+
+  if (warning != NULL)
+    weft_cli_complain (_ ("warning"), warning);
+}
+
+/**
+ * weft_cli_parse_time:
+ * @text: (nullable): %NULL leaves @ticks alone
+ * @ticks: (inout): a drawn time. On an axis of order, @text is the number of an event.
+ */
+gboolean
+weft_cli_parse_time (WeftTrace *trace, const char *text, WeftTime *ticks, GError **error)
+{
+  static const struct
+  {
+    const char *suffix;
+    double nanoseconds;
+  } units[] = { { "", 1 }, { "ns", 1 }, { "us", 1e3 }, { "µs", 1e3 }, { "ms", 1e6 }, { "s", 1e9 } };
+  guint64 rate = weft_trace_get_ticks_per_second (trace);
+  char *suffix;
+  double number = text != NULL ? g_ascii_strtod (text, &suffix) : 0;
+
+  if (text == NULL)
+    return TRUE;
+
+  for (gsize i = 0; suffix != text && i < (rate == WEFT_AXIS_ORDER ? 1 : G_N_ELEMENTS (units)); i++)
+    {
+      long double exact =
+          rate == WEFT_AXIS_ORDER
+              ? (long double) number - weft_trace_get_recorded_range (trace).begin
+              : (long double) (number * units[i].nanoseconds) * rate / WEFT_NANOSECONDS_PER_SECOND;
+
+      if (g_str_equal (suffix + strspn (suffix, " "), units[i].suffix)
+          && fabsl (exact) < WEFT_TIME_LIMIT)
+        {
+          *ticks = llroundl (exact);
+          return TRUE;
+        }
+    }
+
+  if (rate == WEFT_AXIS_ORDER)
+    return weft_fail (error, WEFT_ERROR_USAGE,
+                      _ ("This input has no clock, so “%s” has to be the number of an event"),
+                      text);
+
+  return weft_fail (error, WEFT_ERROR_USAGE,
+                    _ ("“%s” is not a time: give nanoseconds, or a number with us, ms or s"), text);
 }

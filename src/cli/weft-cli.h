@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/weft-logical.h"
 #include "export/weft-output.h"
 #include "loading/weft-load.h"
 
@@ -53,7 +54,18 @@ gboolean weft_call_write_text (WeftCall *self, GString *text, GError **error);
 
 void weft_cli_print_warnings (WeftTrace *trace);
 void weft_cli_complain (const char *kind, const char *message);
+gboolean weft_cli_parse_choice (const char *option,
+                                const char *value,
+                                const char *const *choices,
+                                guint *chosen,
+                                GError **error);
+gboolean weft_cli_parse_time (WeftTrace *trace, const char *text, WeftTime *ticks, GError **error);
 
+void weft_cli_complain (const char *kind, const char *message);
+void weft_cli_warn_of_cycles (const WeftSteps *steps);
+
+gboolean weft_cli_export (WeftCall *call, GError **error);
+gboolean weft_cli_render (WeftCall *call, GError **error);
 gboolean weft_cli_info (WeftCall *call, GError **error);
 gboolean weft_cli_list (WeftCall *call, GError **error);
 gboolean weft_cli_query (WeftCall *call, GError **error);

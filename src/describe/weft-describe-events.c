@@ -125,6 +125,30 @@ _weft_describe_instant (WeftDescription *self, WeftRef ref)
   add_definition (self);
 }
 
+/* The innermost span at the middle stands for what was going on. */
+void
+_weft_describe_computation (WeftDescription *self, WeftRef ref)
+{
+  const WeftLane *lane = weft_trace_get_lane (self->trace, ref.owner);
+  WeftRange recorded = weft_lane_get_computation (lane, ref.index);
+  WeftRange drawn = weft_trace_get_range (self->trace, ref);
+
+  self->title = g_strdup (_ ("Computation"));
+  self->subtitle = g_strdup (_ ("Between communication events"));
+  self->summary = weft_trace_format_duration (self->trace, drawn.end - drawn.begin);
+
+  weft_description_add_lane (self, _ ("Lane"), ref.owner);
+  weft_description_add_time (self, _ ("Begins"), ref.owner, recorded.begin);
+  weft_description_add_time (self, _ ("Ends"), ref.owner, recorded.end);
+  weft_description_add (self, _ ("Duration"), self->summary);
+
+  _weft_description_add_endpoints (self, ref.owner, MAX (ref.index, 1) - 1, ref.index + 1);
+  if (lane->n_tracks > 0)
+    add_call_path (self, ref.owner, 0,
+                   weft_track_find_at (&lane->tracks[0],
+                                       recorded.begin + (recorded.end - recorded.begin) / 2));
+}
+
 void
 _weft_describe_sample (WeftDescription *self, WeftRef ref)
 {

@@ -9,6 +9,7 @@ void _weft_describe_lane_group (WeftDescription *self, WeftRef ref);
 void _weft_describe_lane (WeftDescription *self, WeftRef ref);
 void _weft_describe_span (WeftDescription *self, WeftRef ref);
 void _weft_describe_instant (WeftDescription *self, WeftRef ref);
+void _weft_describe_computation (WeftDescription *self, WeftRef ref);
 void _weft_describe_sample (WeftDescription *self, WeftRef ref);
 void _weft_describe_marker (WeftDescription *self, WeftRef ref);
 void _weft_describe_endpoint (WeftDescription *self, WeftRef ref);

@@ -18,6 +18,7 @@ weft_describe (WeftTrace *trace, WeftRef ref)
     [WEFT_REF_SPAN] = _weft_describe_span,
     [WEFT_REF_INSTANT] = _weft_describe_instant,
     [WEFT_REF_ENDPOINT] = _weft_describe_endpoint,
+    [WEFT_REF_COMPUTATION] = _weft_describe_computation,
     [WEFT_REF_SAMPLE] = _weft_describe_sample,
     [WEFT_REF_MARKER] = _weft_describe_marker,
     [WEFT_REF_GRAPH_GROUP] = _weft_describe_graph_group,

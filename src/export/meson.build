@@ -3,6 +3,7 @@ libweft_sources += files(
   'weft-igv-writer.c',
   'weft-info.c',
   'weft-json.c',
+  'weft-messages.c',
   'weft-output.c',
   'weft-picture.c',
   'weft-table-writer.c',

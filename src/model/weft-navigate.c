@@ -4,6 +4,40 @@
 
 static const WeftRef nothing = { 0 };
 
+/* The recorded time that an endpoint took: its part of the call around it, if there is one. */
+WeftRange
+weft_lane_get_operation (const WeftLane *self, guint32 row)
+{
+  const WeftEndpoints *endpoints = &self->endpoints;
+  guint32 n_edges = weft_column_get (&endpoints->edges, row);
+  WeftRange range = { endpoints->times[row], endpoints->times[row] };
+
+  if (weft_lane_is_communicating (self, n_edges))
+    {
+      range.begin = self->tracks[0].times[n_edges - 1];
+      if (row + 1 == endpoints->count || weft_column_get (&endpoints->edges, row + 1) != n_edges)
+        range.end = self->tracks[0].times[n_edges];
+    }
+  else if (weft_column_get (&endpoints->overtaken, row) == 0)
+    {
+      range.begin = weft_endpoints_get_start (endpoints, row);
+    }
+
+  if (row > 0)
+    range.begin = MAX (range.begin, endpoints->times[row - 1]);
+
+  return range;
+}
+
+/* The recorded time between an endpoint's operation and the one before it. */
+WeftRange
+weft_lane_get_computation (const WeftLane *self, guint32 row)
+{
+  WeftTime begin = row == 0 ? self->range.begin : weft_lane_get_operation (self, row - 1).end;
+
+  return (WeftRange){ begin, MAX (begin, weft_lane_get_operation (self, row).begin) };
+}
+
 WeftTime
 weft_trace_get_endpoint_time (WeftTrace *self, WeftEndpointRef endpoint)
 {
@@ -72,6 +106,9 @@ weft_trace_get_range (WeftTrace *self, WeftRef ref)
     case WEFT_REF_SAMPLE:
       return to_drawn (self, ref.owner, lane->series[ref.series].times[ref.index],
                        lane->series[ref.series].times[ref.index]);
+    case WEFT_REF_COMPUTATION:
+      return to_drawn (self, ref.owner, weft_lane_get_computation (lane, ref.index).begin,
+                       weft_lane_get_computation (lane, ref.index).end);
     case WEFT_REF_ENDPOINT:
       return get_endpoint_range (self, (WeftEndpointRef){ ref.owner, ref.index });
     default:
@@ -112,10 +149,10 @@ weft_trace_find_own_endpoints (WeftTrace *self, WeftRef ref, guint32 *first, gui
     return FALSE;
 
   lane = weft_trace_get_lane (self, ref.owner);
-  if (ref.kind == WEFT_REF_ENDPOINT)
+  if (ref.kind == WEFT_REF_ENDPOINT || ref.kind == WEFT_REF_COMPUTATION)
     {
       *first = ref.index;
-      *end = ref.index + 1;
+      *end = ref.index + (ref.kind == WEFT_REF_ENDPOINT);
     }
   else if (ref.kind == WEFT_REF_SPAN && ref.series == 0)
     {

@@ -20,12 +20,39 @@ weft_endpoint_to_ref (WeftEndpointRef endpoint)
   return (WeftRef){ .kind = WEFT_REF_ENDPOINT, .owner = endpoint.lane, .index = endpoint.row };
 }
 
-/* Whether @ref is a span, an instant, an endpoint or a sample, and so has a lane and a time. */
+/* Whether @ref is in a lane and has a time. */
 static inline gboolean
 weft_ref_is_event (WeftRef ref)
 {
   return ref.kind >= WEFT_REF_SPAN && ref.kind <= WEFT_REF_SAMPLE;
 }
+
+/* Whether the innermost span after @n_edges edges is a call that is there to communicate. */
+static inline gboolean
+weft_lane_is_communicating (const WeftLane *self, guint32 n_edges)
+{
+  const guint categories =
+      1 << WEFT_CATEGORY_MPI | 1 << WEFT_CATEGORY_TRANSFER | 1 << WEFT_CATEGORY_WAITING;
+
+  return n_edges > 0
+         && (categories
+                 >> weft_name_id_get_category (weft_track_get_name (&self->tracks[0], n_edges - 1))
+             & 1)
+                != 0;
+}
+
+/* Whether an endpoint is in the same library call as the one before it, as in MPI_Waitall. */
+static inline gboolean
+weft_lane_continues_call (const WeftLane *self, guint32 row)
+{
+  guint32 n_edges = weft_column_get (&self->endpoints.edges, row);
+
+  return row > 0 && n_edges == weft_column_get (&self->endpoints.edges, row - 1)
+         && weft_lane_is_communicating (self, n_edges);
+}
+
+WeftRange weft_lane_get_operation (const WeftLane *self, guint32 row);
+WeftRange weft_lane_get_computation (const WeftLane *self, guint32 row);
 
 WeftTime weft_trace_get_endpoint_time (WeftTrace *self, WeftEndpointRef endpoint);
 WeftTime weft_trace_get_endpoint_start (WeftTrace *self, WeftEndpointRef endpoint);

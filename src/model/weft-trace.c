@@ -295,6 +295,23 @@ weft_trace_get_recorded (WeftTrace *self)
   return self->recorded != NULL ? self->recorded : self;
 }
 
+gboolean
+weft_trace_has_lanes (WeftTrace *self)
+{
+  return self->contents.lanes->len > 0;
+}
+
+/* Whether there is anything to put in logical time. */
+gboolean
+weft_trace_has_communication (WeftTrace *self)
+{
+  const WeftCounts *counts = &self->contents.counts;
+
+  return counts->links + counts->unmatched_sends + counts->unmatched_receives
+             + self->contents.n_collectives
+         > 0;
+}
+
 guint
 weft_trace_get_n_lane_groups (WeftTrace *self)
 {

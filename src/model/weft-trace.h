@@ -108,6 +108,8 @@ const WeftClock *weft_trace_get_clock (WeftTrace *self, WeftLaneId lane);
 WeftTrace *weft_trace_dup_with_clocks (WeftTrace *self, const WeftClock *clocks, const char *note);
 WeftTrace *weft_trace_get_recorded (WeftTrace *self);
 
+gboolean weft_trace_has_lanes (WeftTrace *self);
+gboolean weft_trace_has_communication (WeftTrace *self);
 guint weft_trace_get_n_lane_groups (WeftTrace *self);
 const WeftLaneGroup *weft_trace_get_lane_group (WeftTrace *self, WeftLaneGroupId group);
 guint weft_trace_get_n_lanes (WeftTrace *self);

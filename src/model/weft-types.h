@@ -44,6 +44,7 @@ typedef enum
   WEFT_REF_SPAN, /* series: the track; index: the edge that enters the span */
   WEFT_REF_INSTANT,
   WEFT_REF_ENDPOINT,    /* stands for its link or collective too */
+  WEFT_REF_COMPUTATION, /* what a lane did between two endpoints; index: the later one */
   WEFT_REF_SAMPLE,      /* series: which of the lane's counter series */
   WEFT_REF_MARKER,      /* index: the marker */
   WEFT_REF_GRAPH_GROUP, /* index: the group */

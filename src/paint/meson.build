@@ -7,3 +7,4 @@ libweft_sources += files(
 libweft_deps += dependency('pangocairo')
 
 subdir('graph')
+subdir('lanes')

@@ -25,12 +25,8 @@ weft_paint_legend (cairo_t *cr,
   const double middle = WEFT_LEGEND_HEIGHT / 2.0 + 0.5;
   double x = MARGIN;
 
-  weft_colour_apply (palette->background, cr);
-  cairo_rectangle (cr, 0, 0, width, WEFT_LEGEND_HEIGHT);
-  cairo_fill (cr);
-  weft_colour_apply (palette->border, cr);
-  cairo_rectangle (cr, 0, 0, width, 1);
-  cairo_fill (cr);
+  weft_fill_rectangle (cr, 0, 0, width, WEFT_LEGEND_HEIGHT, palette->background);
+  weft_fill_rectangle (cr, 0, 0, width, 1, palette->border);
 
   for (guint i = 0; i < n_entries && x + SWATCH + 2 * MARGIN < width; i++)
     {
@@ -38,9 +34,7 @@ weft_paint_legend (cairo_t *cr,
         {
           double height = entries[i].is_line ? 3 : SWATCH;
 
-          weft_colour_apply (entries[i].colour, cr);
-          cairo_rectangle (cr, x, middle - height / 2, SWATCH, height);
-          cairo_fill (cr);
+          weft_fill_rectangle (cr, x, middle - height / 2, SWATCH, height, entries[i].colour);
           x += SWATCH + (entries[i].label != NULL ? GAP : 0);
         }
       if (entries[i].label != NULL)

@@ -122,3 +122,16 @@ weft_colour_apply (WeftColour colour, cairo_t *cr)
   cairo_set_source_rgba (cr, (colour >> 16 & 0xff) / 255.0, (colour >> 8 & 0xff) / 255.0,
                          (colour & 0xff) / 255.0, (colour >> 24) / 255.0);
 }
+
+void
+weft_fill_rectangle (cairo_t *cr,
+                     double x,
+                     double y,
+                     double width,
+                     double height,
+                     WeftColour colour)
+{
+  weft_colour_apply (colour, cr);
+  cairo_rectangle (cr, x, y, width, height);
+  cairo_fill (cr);
+}

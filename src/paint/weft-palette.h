@@ -36,6 +36,12 @@ WeftColour weft_palette_get_heat (const WeftPalette *self, double fraction);
 
 WeftColour weft_colour_get_ink (WeftColour background);
 void weft_colour_apply (WeftColour colour, cairo_t *cr);
+void weft_fill_rectangle (cairo_t *cr,
+                          double x,
+                          double y,
+                          double width,
+                          double height,
+                          WeftColour colour);
 
 /* From @a at 0 to @b at 256. The result is opaque. */
 static inline WeftColour

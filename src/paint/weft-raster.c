@@ -101,10 +101,8 @@ weft_raster_fill (WeftRaster *self, int left, int top, int right, int bottom, We
 
   if (self->is_vector)
     {
-      weft_colour_apply (colour, self->cr);
-      cairo_rectangle (self->cr, left / self->scale, top / self->scale,
-                       (right - left) / self->scale, (bottom - top) / self->scale);
-      cairo_fill (self->cr);
+      weft_fill_rectangle (self->cr, left / self->scale, top / self->scale,
+                           (right - left) / self->scale, (bottom - top) / self->scale, colour);
       return;
     }
 

@@ -137,3 +137,20 @@ weft_format_printable (const char *text)
 
   return g_string_free (printable, FALSE);
 }
+
+/**
+ * weft_format_rounded:
+ *
+ * Returns: (transfer full): @value to three digits, such as "2.41G"
+ */
+char *
+weft_format_rounded (double value)
+{
+  static const char *const prefixes[] = { "", "k", "M", "G", "T", "P", "E" };
+  guint prefix = 0;
+
+  for (; fabs (value) >= 999.5 && prefix + 1 < G_N_ELEMENTS (prefixes); prefix++)
+    value /= 1000;
+
+  return g_strdup_printf ("%.3g%s", value, prefixes[prefix]);
+}

@@ -14,6 +14,7 @@ void weft_append_real (GString *text, double value);
 
 char *weft_format_count (guint64 count);
 char *weft_format_number (double value);
+char *weft_format_rounded (double value);
 char *weft_format_bytes (guint64 bytes);
 char *weft_format_duration (double nanoseconds);
 char *weft_format_duration_to (double nanoseconds, double magnitude, double resolution);

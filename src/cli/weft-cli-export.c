@@ -1,0 +1,95 @@
+#include "config.h"
+
+#include "cli/weft-cli.h"
+
+#include <glib/gi18n.h>
+
+#include "export/weft-messages.h"
+#include "loading/weft-registry.h"
+
+typedef struct
+{
+  WeftCall *call;
+  char *format;
+  WeftTrace *trace;
+} Export;
+
+/* A format that any trace can be written in. Loaders bring more, for their own inputs. */
+typedef struct
+{
+  const char *id;
+  WeftWriteFunc write;
+} Format;
+
+static gboolean
+write_messages (GOutputStream *output, gpointer data, GError **error)
+{
+  const Export *self = data;
+  g_autoptr (WeftCauses) causes = weft_causes_new (self->trace);
+  g_autoptr (WeftSteps) clocks = weft_steps_new (causes, WEFT_STEPS_LAMPORT);
+
+  weft_cli_warn_of_cycles (clocks);
+
+  return weft_messages_write (causes, clocks, output, error);
+}
+
+static const Format formats[] = {
+  { "messages", write_messages },
+};
+
+static gboolean
+write_through_loader (GOutputStream *output, gpointer data, GError **error)
+{
+  const Export *self = data;
+
+  return weft_call_export (self->call, self->call->arguments, self->format, output, error);
+}
+
+static GStrv
+list_formats (void)
+{
+  g_autoptr (GStrvBuilder) ids = g_strv_builder_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    g_strv_builder_add (ids, formats[i].id);
+  for (const WeftLoader *const *loader = weft_registry_get_loaders (); *loader != NULL; loader++)
+    for (const WeftExporter *exporter = (*loader)->exporters;
+         exporter != NULL && exporter->id != NULL; exporter++)
+      g_strv_builder_add (ids, exporter->id);
+
+  return g_strv_builder_end (ids);
+}
+
+static void
+export_clear (Export *self)
+{
+  g_free (self->format);
+  g_clear_object (&self->trace);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Export, export_clear)
+
+gboolean
+weft_cli_export (WeftCall *call, GError **error)
+{
+  g_auto (Export) self = { .call = call };
+  g_auto (GStrv) ids = list_formats ();
+  g_autofree char *choices = g_strjoinv (", ", ids);
+  const GOptionEntry entries[] = {
+    { "format", 0, 0, G_OPTION_ARG_STRING, &self.format, choices, N_ ("FORMAT") },
+    G_OPTION_ENTRY_NULL,
+  };
+  guint chosen;
+
+  if (!weft_call_parse (call, entries, WEFT_CALL_LOADS | WEFT_CALL_WRITES, error)
+      || !weft_cli_parse_choice ("--format", self.format != NULL ? self.format : "",
+                                 (const char *const *) ids, &chosen, error))
+    return FALSE;
+
+  if (chosen >= G_N_ELEMENTS (formats))
+    return weft_call_write (call, write_through_loader, &self, error);
+
+  self.trace = weft_call_load (call, call->arguments, error);
+
+  return self.trace != NULL && weft_call_write (call, formats[chosen].write, &self, error);
+}

@@ -1,0 +1,103 @@
+/* `weft-cli render` for the Timeline and the Logical view. */
+
+#include "config.h"
+
+#include "cli/weft-cli-render.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/weft-clusters.h"
+#include "describe/weft-description.h"
+#include "paint/lanes/weft-figure.h"
+
+static gboolean
+choose_range (WeftRender *self, WeftScene *scene, GError **error)
+{
+  WeftTime duration = weft_trace_get_duration (scene->trace);
+  WeftRange range = { 0, duration };
+  g_autofree char *end = NULL;
+
+  if (self->from == NULL && self->to == NULL)
+    {
+      weft_viewport_show_all (&scene->viewport, weft_scene_get_extent (scene));
+      return TRUE;
+    }
+
+  if (!weft_cli_parse_time (scene->trace, self->from, &range.begin, error)
+      || !weft_cli_parse_time (scene->trace, self->to, &range.end, error))
+    return FALSE;
+
+  end = weft_trace_format_time (scene->trace, duration);
+  if (range.begin > duration)
+    return weft_fail (error, WEFT_ERROR_USAGE, _ ("--from is after the last event, at %s"), end);
+  if (range.end <= MAX (range.begin, 0))
+    return weft_fail (error, WEFT_ERROR_USAGE,
+                      _ ("--to has to be later than --from, and than the first event"));
+
+  weft_viewport_show (
+      &scene->viewport,
+      scene->chart != NULL ? weft_step_chart_from_times (scene->chart, range) : range, 0);
+
+  return TRUE;
+}
+
+static gboolean
+render_lanes (WeftRender *self,
+              WeftTrace *trace,
+              WeftStepChart *chart,
+              const WeftArrangement *arrangement,
+              GError **error)
+{
+  g_autoptr (WeftRowList) rows = weft_row_list_new (trace, arrangement);
+  WeftFigure figure = { .scene = { .trace = trace,
+                                   .rows = rows,
+                                   .chart = chart,
+                                   .palette = self->palette,
+                                   .hides_links = self->hides_links } };
+
+  return choose_range (self, &figure.scene, error)
+         && weft_render_write (self, weft_figure_paint, &figure, error);
+}
+
+gboolean
+weft_render_timeline (WeftRender *self, WeftTrace *trace, GError **error)
+{
+  g_auto (WeftArrangement) arrangement = { 0 };
+
+  weft_arrangement_init (&arrangement);
+  if (self->expands)
+    weft_arrangement_expand_all (&arrangement, trace, TRUE);
+
+  return render_lanes (self, trace, NULL, &arrangement, error);
+}
+
+gboolean
+weft_render_logical (WeftRender *self, WeftTrace *trace, GError **error)
+{
+  static const char *const kinds[] = {
+    [WEFT_STEPS_LAMPORT] = "lamport", [WEFT_STEPS_ALIGNED] = "aligned", NULL
+  };
+  static const char *const colourings[] = { "operation", "duration", "lateness",
+                                            "differential-lateness", NULL };
+  g_auto (WeftArrangement) arrangement = { 0 };
+  g_autoptr (WeftLogical) logical = NULL;
+  g_autoptr (WeftStepChart) chart = NULL;
+  g_autofree guint32 *clusters = NULL;
+  guint kind = WEFT_STEPS_ALIGNED;
+  guint colouring = weft_colouring_get_default (trace);
+
+  if (!weft_cli_parse_choice ("--steps", self->steps, kinds, &kind, error)
+      || !weft_cli_parse_choice ("--colour", self->colour, colourings, &colouring, error)
+      || (logical = weft_logical_new (trace, error)) == NULL)
+    return FALSE;
+
+  weft_cli_warn_of_cycles (logical->steps[kind]);
+  chart = weft_step_chart_new (logical, kind, colouring);
+
+  weft_arrangement_init (&arrangement);
+  arrangement.has_only_lanes = TRUE;
+  if (weft_trace_get_n_lanes (trace) >= WEFT_LANES_WORTH_CLUSTERING && !self->expands)
+    arrangement.clusters = clusters = weft_cluster_lanes (logical);
+
+  return render_lanes (self, trace, chart, &arrangement, error);
+}

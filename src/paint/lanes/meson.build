@@ -1,0 +1,18 @@
+libweft_sources += files(
+  'weft-arrangement.c',
+  'weft-arrows.c',
+  'weft-figure.c',
+  'weft-highlight.c',
+  'weft-mixture.c',
+  'weft-pick.c',
+  'weft-plot-cache.c',
+  'weft-plot-points.c',
+  'weft-plot-spans.c',
+  'weft-plot-steps.c',
+  'weft-plot.c',
+  'weft-row-list.c',
+  'weft-ruler.c',
+  'weft-scene.c',
+  'weft-step-chart.c',
+  'weft-viewport.c',
+)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "paint/lanes/weft-scene.h"
+#include "paint/weft-raster.h"
+
+G_BEGIN_DECLS
+
+/**
+ * WeftMixture:
+ * @shares: for each category in @categories, its share of each pixel, from 0 to 1
+ * @edges_before: after weft_mixture_measure(), how many edges are left of each pixel
+ *
+ * The true share of time per category in each pixel of one line, over one track or many. This is
+ * what keeps a dense view free of sampling: no span is left out, however short.
+ */
+typedef struct
+{
+  const WeftScene *scene;
+  int width;
+  guint16 categories;
+  guint n_tracks;
+  float *shares[WEFT_N_CATEGORIES];
+  guint32 *edges_before;
+
+  WeftTime *bounds;
+  const WeftClock *bounds_clock;
+} WeftMixture;
+
+void weft_mixture_init (WeftMixture *self, const WeftScene *scene, int width);
+void weft_mixture_clear (WeftMixture *self);
+
+/* One track, with its edges. */
+void weft_mixture_measure (WeftMixture *self, WeftLaneId lane, const WeftTrack *track);
+
+/* The mean of many. */
+void weft_mixture_begin (WeftMixture *self);
+void weft_mixture_add (WeftMixture *self, WeftLaneId lane, const WeftTrack *track);
+void weft_mixture_end (WeftMixture *self);
+
+WeftColour weft_mixture_get_blend (const WeftMixture *self, int x, WeftColour background);
+void weft_mixture_paint (const WeftMixture *self,
+                         WeftRaster *raster,
+                         int left,
+                         int top,
+                         int right,
+                         int bottom,
+                         WeftColour background);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftMixture, weft_mixture_clear)
+
+G_END_DECLS

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "paint/lanes/weft-mixture.h"
+#include "paint/lanes/weft-plot-cache.h"
+#include "paint/lanes/weft-plot.h"
+
+G_BEGIN_DECLS
+
+/* From this height on, a row shows single spans, instants and arrows. */
+#define WEFT_DETAILED_ROW_HEIGHT 3
+/* From this height on, it shows text. */
+#define WEFT_LABELLED_ROW_HEIGHT 13
+
+/**
+ * WeftBand:
+ * @top: in device pixels, like @bottom; the padding between rows is left out
+ *
+ * A row, or all the rows that share a line of pixels.
+ */
+typedef struct
+{
+  WeftRowRange rows;
+  int top;
+  int bottom;
+  WeftColour background;
+} WeftBand;
+
+/**
+ * WeftPen:
+ * @labels: #WeftLabel, to be drawn when all threads are done
+ * @strings: keeps the texts of the labels that have no other home
+ *
+ * What one thread paints bands with.
+ */
+typedef struct
+{
+  const WeftScene *scene;
+  WeftPlotCache *cache;
+  WeftRaster *raster;
+  WeftMixture mixture;
+  WeftVector labels;
+  GStringChunk *strings;
+  WeftTime *bounds;
+  guint32 *counts;
+} WeftPen;
+
+void _weft_pen_add_label (WeftPen *self, const WeftLabel *label);
+void _weft_pen_count_in_cells (WeftPen *self,
+                               WeftLaneId lane,
+                               const WeftTime *times,
+                               guint32 count,
+                               guint n_cells);
+
+void _weft_pen_paint_spans (WeftPen *self, const WeftBand *band);
+void _weft_pen_paint_instants (WeftPen *self, const WeftBand *band);
+void _weft_pen_paint_counter (WeftPen *self, const WeftBand *band);
+void _weft_pen_paint_density (WeftPen *self, const WeftBand *band);
+void _weft_pen_paint_steps (WeftPen *self, const WeftBand *band);
+
+gboolean _weft_collect_arrows (const WeftScene *scene, WeftPlotCache *cache, WeftPlot *plot);
+void _weft_paint_arrows (const WeftScene *scene, WeftRaster *raster, const GArray *arrows);
+
+G_END_DECLS
