@@ -4,6 +4,7 @@ cli_sources = files(
   'weft-cli-list.c',
   'weft-cli-listen.c',
   'weft-cli-query.c',
+  'weft-cli-render-profile.c',
   'weft-cli-table.c',
   'weft-cli.c',
   'weft-cli-export.c',

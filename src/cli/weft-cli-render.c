@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "model/weft-profile.h"
+
 #define LEAST_SIZE 200
 #define MOST_SCALE 8
 
@@ -20,6 +22,7 @@ static const View views[] = {
   { "timeline", weft_trace_has_lanes, weft_render_timeline, N_ ("It has no lanes of events") },
   { "logical", weft_trace_has_communication, weft_render_logical,
     N_ ("It has no messages, collectives or other links") },
+  { "statistics", weft_trace_has_profiles, weft_render_statistics, N_ ("It has no profile") },
 };
 
 static void
@@ -29,6 +32,8 @@ weft_render_clear (WeftRender *self)
   g_free (self->to);
   g_free (self->steps);
   g_free (self->colour);
+  g_free (self->metric);
+  g_free (self->rank);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftRender, weft_render_clear)
@@ -100,7 +105,8 @@ weft_cli_render (WeftCall *call, GError **error)
   g_autofree char *size = NULL;
   gboolean is_dark = FALSE;
   const GOptionEntry entries[] = {
-    { "view", 0, 0, G_OPTION_ARG_STRING, &view_name, N_ ("timeline or logical"), N_ ("VIEW") },
+    { "view", 0, 0, G_OPTION_ARG_STRING, &view_name, N_ ("timeline, logical or statistics"),
+      N_ ("VIEW") },
     { "size", 0, 0, G_OPTION_ARG_STRING, &size, N_ ("The size of the picture (1920x1080)"),
       N_ ("WxH") },
     { "scale", 0, 0, G_OPTION_ARG_INT, &self.picture.scale,
@@ -117,6 +123,10 @@ weft_cli_render (WeftCall *call, GError **error)
       N_ ("Logical view: aligned (the default) or lamport"), N_ ("LAYOUT") },
     { "colour", 0, 0, G_OPTION_ARG_STRING, &self.colour,
       N_ ("Logical view: operation, duration, lateness or differential-lateness"), N_ ("MEASURE") },
+    { "metric", 0, 0, G_OPTION_ARG_STRING, &self.metric,
+      N_ ("Statistics: the metric of the flame graph"), N_ ("NAME") },
+    { "rank", 0, 0, G_OPTION_ARG_STRING, &self.rank, N_ ("Statistics: one rank, and not all"),
+      N_ ("N") },
     G_OPTION_ENTRY_NULL,
   };
   g_autoptr (WeftTrace) trace = NULL;

@@ -22,6 +22,8 @@ typedef struct
   char *to;
   char *steps;
   char *colour;
+  char *metric;
+  char *rank;
   gboolean expands;
   gboolean hides_links;
 } WeftRender;
@@ -31,5 +33,6 @@ weft_render_write (WeftRender *self, WeftPaintFunc paint, gpointer user_data, GE
 
 gboolean weft_render_timeline (WeftRender *self, WeftTrace *trace, GError **error);
 gboolean weft_render_logical (WeftRender *self, WeftTrace *trace, GError **error);
+gboolean weft_render_statistics (WeftRender *self, WeftTrace *trace, GError **error);
 
 G_END_DECLS

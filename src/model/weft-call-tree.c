@@ -128,6 +128,9 @@ lay_out (WeftCallTree *self, const Measure *values, const Measure *widths)
             node, i, parent->depth + 1, values[node].own, values[node].total, start, width,
           };
           start += width;
+          self->least = fmin (self->least, values[node].own);
+          self->greatest = fmax (self->greatest, values[node].own);
+          self->categories |= 1 << weft_name_id_get_category (nodes[node].name);
         }
     }
 
@@ -154,6 +157,8 @@ weft_call_tree_new (WeftProfile *profile, guint32 metric, guint32 part)
   self->profile = g_object_ref (profile);
   self->metric = metric;
   self->part = part;
+  self->least = INFINITY;
+  self->greatest = -INFINITY;
   self->width_metric = choose_width_metric (profile, metric);
 
   if (self->width_metric == WEFT_NONE)
@@ -206,6 +211,13 @@ weft_call_tree_get_name (const WeftCallTree *self, guint32 frame)
                                      weft_call_tree_get_name_id (self, frame));
 }
 
+/* The total of @frame or, if the metric does not add up, its own value. */
+double
+weft_call_tree_get_value (const WeftCallTree *self, guint32 frame)
+{
+  return self->width_metric == self->metric ? self->frames[frame].total : self->frames[frame].own;
+}
+
 /* The first frame at @depth that ends after @place, or the first of the next row. */
 guint32
 weft_call_tree_find_after (const WeftCallTree *self, guint32 depth, double place)
@@ -236,8 +248,7 @@ WeftTable *
 weft_call_tree_to_table (const WeftCallTree *self)
 {
   const WeftMetric *metric = weft_profile_get_metric (self->profile, self->metric);
-  const char *name =
-      weft_catalog_get_string (weft_profile_get_catalog (self->profile), metric->name);
+  const char *name = weft_profile_get_metric_name (self->profile, self->metric);
   WeftTable *table = weft_table_new ("calls", name);
   gboolean is_time = metric->nanoseconds > 0;
   WeftUnit unit = is_time ? WEFT_UNIT_NANOSECONDS : WEFT_UNIT_PLAIN;

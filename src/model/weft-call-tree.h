@@ -28,6 +28,8 @@ typedef struct
  * WeftCallTree:
  * @width_metric: gives the widths: @metric, or another if that does not add up; else %WEFT_NONE
  * @outside: the value outside every call, or NaN. It is no part of the root's total
+ * @least: of the frames' own values; greater than @greatest if they have none
+ * @categories: a bit for each that occurs
  * @frames: (array length=n_frames): row by row from the root, each row from left to right
  * @row_starts: (array): the first frame at each depth, and then @n_frames
  *
@@ -41,6 +43,9 @@ typedef struct
   guint32 part;
   guint32 width_metric;
   double outside;
+  double least;
+  double greatest;
+  guint16 categories;
   WeftFrame *frames;
   guint32 n_frames;
   guint32 *row_starts;
@@ -53,6 +58,7 @@ void weft_call_tree_unref (WeftCallTree *self);
 
 WeftNameId weft_call_tree_get_name_id (const WeftCallTree *self, guint32 frame);
 const char *weft_call_tree_get_name (const WeftCallTree *self, guint32 frame);
+double weft_call_tree_get_value (const WeftCallTree *self, guint32 frame);
 guint32 weft_call_tree_find_after (const WeftCallTree *self, guint32 depth, double place);
 WeftTable *weft_call_tree_to_table (const WeftCallTree *self);
 

@@ -29,7 +29,7 @@ struct _WeftProfile
   char *title;
   WeftPropertiesId properties;
   WeftVector columns;
-  GPtrArray *parts;
+  WeftVector parts;
   WeftVector nodes;
   WeftKeyTable node_ids;
 };
@@ -46,7 +46,7 @@ weft_profile_finalize (GObject *object)
   weft_vector_clear (&self->columns);
   weft_vector_clear (&self->nodes);
   weft_key_table_clear (&self->node_ids);
-  g_ptr_array_unref (self->parts);
+  weft_vector_clear (&self->parts);
   g_free (self->title);
   weft_catalog_unref (self->catalog);
 
@@ -62,7 +62,6 @@ weft_profile_class_init (WeftProfileClass *klass)
 static void
 weft_profile_init (WeftProfile *self)
 {
-  self->parts = g_ptr_array_new_with_free_func (g_free);
   weft_profile_add_node (self, WEFT_NONE, 0);
 }
 
@@ -100,11 +99,13 @@ weft_profile_add_metric (WeftProfile *self, const WeftMetric *metric)
 }
 
 guint32
-weft_profile_add_part (WeftProfile *self, const char *label)
+weft_profile_add_part (WeftProfile *self, const char *label, guint32 rank)
 {
-  g_ptr_array_add (self->parts, g_strdup (label));
+  *weft_vector_push (&self->parts, WeftProfilePart) = (WeftProfilePart){
+    weft_catalog_get_string (self->catalog, weft_catalog_add_string (self->catalog, label)), rank
+  };
 
-  return self->parts->len - 1;
+  return self->parts.length - 1;
 }
 
 /* Finds or adds the child of @parent that is called @name. */
@@ -125,7 +126,7 @@ void
 weft_profile_add_value (WeftProfile *self, guint32 metric, guint32 part, guint32 node, double value)
 {
   g_return_if_fail (metric < self->columns.length);
-  g_return_if_fail (part < self->parts->len && node < self->nodes.length);
+  g_return_if_fail (part < self->parts.length && node < self->nodes.length);
 
   if (isfinite (value))
     *weft_vector_push (&weft_vector_index (&self->columns, Column, metric).cells, Cell) =
@@ -162,16 +163,22 @@ weft_profile_get_metric (WeftProfile *self, guint32 metric)
   return &weft_vector_index (&self->columns, Column, metric).metric;
 }
 
+const char *
+weft_profile_get_metric_name (WeftProfile *self, guint32 metric)
+{
+  return weft_catalog_get_string (self->catalog, weft_profile_get_metric (self, metric)->name);
+}
+
 guint32
 weft_profile_get_n_parts (WeftProfile *self)
 {
-  return self->parts->len;
+  return self->parts.length;
 }
 
-const char *
-weft_profile_get_part_label (WeftProfile *self, guint32 part)
+const WeftProfilePart *
+weft_profile_get_part (WeftProfile *self, guint32 part)
 {
-  return g_ptr_array_index (self->parts, part);
+  return &weft_vector_index (&self->parts, WeftProfilePart, part);
 }
 
 /**
@@ -185,6 +192,14 @@ weft_profile_get_nodes (WeftProfile *self, guint32 *count)
   *count = self->nodes.length;
 
   return self->nodes.data;
+}
+
+gboolean
+weft_trace_has_profiles (WeftTrace *trace)
+{
+  g_autoptr (GPtrArray) profiles = weft_trace_dup_attachments (trace, WEFT_TYPE_PROFILE);
+
+  return profiles->len > 0;
 }
 
 /* The fold of @n_so_far values, which is @so_far, and of one more. */

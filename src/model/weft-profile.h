@@ -1,8 +1,6 @@
 #pragma once
 
-#include <glib-object.h>
-
-#include "model/weft-catalog.h"
+#include "model/weft-trace.h"
 
 G_BEGIN_DECLS
 
@@ -47,6 +45,16 @@ typedef struct
   guint32 parent;
 } WeftProfileNode;
 
+/**
+ * WeftProfilePart:
+ * @rank: in the MPI world, or %WEFT_NONE
+ */
+typedef struct
+{
+  const char *label;
+  guint32 rank;
+} WeftProfilePart;
+
 /* The node with no name and no parent. Its own values lie outside every call. */
 #define WEFT_PROFILE_ROOT 0
 
@@ -67,7 +75,7 @@ WeftProfile *weft_profile_new (WeftCatalog *catalog, const char *title);
 
 void weft_profile_set_properties (WeftProfile *self, WeftPropertiesId properties);
 guint32 weft_profile_add_metric (WeftProfile *self, const WeftMetric *metric);
-guint32 weft_profile_add_part (WeftProfile *self, const char *label);
+guint32 weft_profile_add_part (WeftProfile *self, const char *label, guint32 rank);
 guint32 weft_profile_add_node (WeftProfile *self, guint32 parent, WeftNameId name);
 void weft_profile_add_value (WeftProfile *self,
                              guint32 metric,
@@ -80,12 +88,14 @@ const char *weft_profile_get_title (WeftProfile *self);
 WeftPropertiesId weft_profile_get_properties (WeftProfile *self);
 guint32 weft_profile_get_n_metrics (WeftProfile *self);
 const WeftMetric *weft_profile_get_metric (WeftProfile *self, guint32 metric);
+const char *weft_profile_get_metric_name (WeftProfile *self, guint32 metric);
 guint32 weft_profile_get_n_parts (WeftProfile *self);
-const char *weft_profile_get_part_label (WeftProfile *self, guint32 part);
+const WeftProfilePart *weft_profile_get_part (WeftProfile *self, guint32 part);
 const WeftProfileNode *weft_profile_get_nodes (WeftProfile *self, guint32 *count);
 double *weft_profile_dup_values (WeftProfile *self, guint32 metric, guint32 part);
 char *weft_profile_format_value (WeftProfile *self, guint32 metric, double value);
 
+gboolean weft_trace_has_profiles (WeftTrace *trace);
 double weft_fold_step (WeftFold fold, double so_far, guint64 n_so_far, double value);
 
 G_END_DECLS

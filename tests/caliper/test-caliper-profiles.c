@@ -22,8 +22,7 @@ static guint32
 find_metric (WeftProfile *profile, const char *name)
 {
   for (guint32 i = 0; i < weft_profile_get_n_metrics (profile); i++)
-    if (g_str_equal (name, weft_catalog_get_string (weft_profile_get_catalog (profile),
-                                                    weft_profile_get_metric (profile, i)->name)))
+    if (g_str_equal (name, weft_profile_get_metric_name (profile, i)))
       return i;
 
   g_assert_not_reached ();
@@ -78,7 +77,7 @@ test_ranks (void)
   WeftProfile *profile = get_profile (trace, 1, 0);
 
   g_assert_cmpuint (weft_profile_get_n_parts (profile), ==, 2);
-  g_assert_cmpstr (weft_profile_get_part_label (profile, 0), ==, "Rank 2");
+  g_assert_cmpstr (weft_profile_get_part (profile, 0)->label, ==, "Rank 2");
   assert_tree (profile, "sum#x", WEFT_PROFILE_ALL_PARTS, "a:0/13 early:2/2 late:11/11");
   assert_tree (profile, "sum#x", 0, "a:0/10 late:10/10");
   assert_tree (profile, "max#x", WEFT_PROFILE_ALL_PARTS, "a:nan/nan early:5/nan late:3/nan");

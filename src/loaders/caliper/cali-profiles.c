@@ -121,7 +121,7 @@ add_parts (Maker *self, const Bundle *bundle)
       guint32 rank = weft_vector_index (&ranks, guint32, i);
       g_autofree char *label = cali_run_dup_process_name (bundle->files->pdata[0], rank);
 
-      weft_id_map_insert (&self->parts, rank, weft_profile_add_part (self->profile, label));
+      weft_id_map_insert (&self->parts, rank, weft_profile_add_part (self->profile, label, rank));
     }
 }
 
