@@ -42,7 +42,7 @@ load_in_pieces (const char *format, GBytes *bytes, int longest)
       length = g_test_rand_int_range (1, longest + 1);
       length = MIN (length, size - at);
       g_assert_true (feed->write (parser, data + at, length, NULL));
-      if (g_test_rand_bit ())
+      if (g_test_rand_int_range (0, 10) == 0)
         g_assert_true (feed->flush (parser, NULL));
     }
   feed->finish (parser, NULL);

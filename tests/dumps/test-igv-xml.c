@@ -280,6 +280,52 @@ test_pieces (void)
     }
 }
 
+/* Long input is cut where it seems to be in a list of nodes, and tokenized ahead. Here most such
+ * places are in comments, listings and unknown elements. */
+static void
+test_running_ahead (void)
+{
+#define DECOYS "</node>" NODE ("9", "decoy") "\n<edge from='1' to='1'/>"
+  static const char *const parts[] = {
+    NODE ("1", "A") "\r\n",
+    NODE ("2", "B"),
+    "<!--" DECOYS "-->",
+    "<![CDATA[" DECOYS "]]>",
+    "<other><node>" DECOYS "</other>",
+    "</nodes><edges><edge from='1' to='2'/>\n</edges><nodes>",
+    "</nodes></graph></group><group><graph><nodes>",
+    "</nodes></graph></group><method name='stray'/><group><graph><nodes>",
+    "</nodes></graph></group></graphDocument><graphDocument><group><graph><nodes>",
+  };
+  g_autofree char *padding = g_strnfill (1 << 20, ' ');
+  g_autoptr (GString) xml = g_string_new ("<graphDocument><group><graph><nodes>");
+  g_autoptr (WeftTrace) plain = NULL;
+  g_autoptr (WeftTrace) ahead = NULL;
+  g_autoptr (WeftTrace) damaged = NULL;
+  g_autoptr (GBytes) bytes = NULL;
+  g_autofree char *expected = NULL;
+  g_autofree char *place = NULL;
+  guint line = 1;
+
+  while (xml->len < 300000)
+    g_string_append (xml, parts[g_test_rand_int_range (0, G_N_ELEMENTS (parts))]);
+  plain = load_contents (xml->str, -1);
+  expected = dump_everything (plain);
+
+  g_string_insert (xml, strlen ("<graphDocument>"), padding);
+  bytes = g_bytes_new (xml->str, xml->len);
+  ahead = load_in_pieces ("igv-xml", bytes, 300);
+  assert_text (dump_everything (ahead), expected);
+
+  while (xml->len < 4 << 20)
+    g_string_append (xml, parts[0]);
+  for (const char *at = xml->str; *at != '\0'; at++)
+    line += *at == '\n';
+  place = g_strdup_printf ("Line %u: The XML is damaged", line);
+  damaged = load_contents (g_string_append (xml, "</edges>")->str, -1);
+  g_assert_true (weft_test_has_diagnostic (damaged, place));
+}
+
 static void
 check_damaged (WeftTrace *trace, gboolean is_cut, gsize place)
 {
@@ -314,6 +360,7 @@ main (int argc, char **argv)
   g_test_add_func ("/igv-xml/dtd", test_dtd);
   g_test_add_func ("/igv-xml/nesting-limit", test_nesting_limit);
   g_test_add_func ("/igv-xml/pieces", test_pieces);
+  g_test_add_func ("/igv-xml/running-ahead", test_running_ahead);
   g_test_add_func ("/igv-xml/sweep", test_sweep);
 
   return g_test_run ();

@@ -9,9 +9,17 @@
 #include "loading/weft-loader.h"
 #include "util/weft-format.h"
 
-/* Expat alone takes three quarters of the time, so on long input it gets a thread to itself. */
+/* Expat takes three quarters of the time, so on long input other threads run it ahead. Reading
+ * the tokens is the rest, and keeps up with no more threads than this. */
 #define THREADED_FROM (1 << 20)
-#define MAX_BATCHES_AHEAD 4
+#define MAX_THREADS 6
+#define BATCHES_PER_THREAD 3
+
+typedef struct
+{
+  Batch batch;
+  gboolean is_ready;
+} Job;
 
 typedef struct
 {
@@ -22,66 +30,90 @@ typedef struct
   Reader *reader;
   guint64 n_bytes;
 
-  GThreadPool *tokenizing;
-  GAsyncQueue *tokenized;
-  guint n_ahead;
-  GQueue spare_batches;
+  Job *filling;
+  GQueue submitted;
+  GQueue spare;
+  guint n_threads;
+  GThreadPool *guessers;
+  GAsyncQueue *guessed;
 } Parser;
 
 static void
-batch_free (gpointer data)
+job_free (gpointer data)
 {
-  Batch *batch = data;
+  Job *job = data;
 
-  g_string_free (batch->input, TRUE);
-  weft_vector_clear (&batch->tokens);
-  weft_vector_clear (&batch->characters);
-  g_clear_error (&batch->error);
-  g_free (batch);
+  g_string_free (job->batch.input, TRUE);
+  weft_vector_clear (&job->batch.tokens);
+  weft_vector_clear (&job->batch.characters);
+  g_clear_error (&job->batch.error);
+  g_free (job);
 }
 
-static Batch *
-take_batch (Parser *self, BatchKind kind)
+static Job *
+take_job (Parser *self)
 {
-  Batch *batch = g_queue_pop_head (&self->spare_batches);
+  Job *job = g_queue_pop_head (&self->spare);
 
-  if (batch == NULL)
+  if (job == NULL)
     {
-      batch = g_new0 (Batch, 1);
-      batch->input = g_string_new (NULL);
+      job = g_new0 (Job, 1);
+      job->batch.input = g_string_new (NULL);
     }
-  batch->kind = kind;
-  g_string_truncate (batch->input, 0);
+  g_string_truncate (job->batch.input, 0);
+  job->batch.starts_in = ELEMENT_OUTSIDE;
+  job->batch.is_guessed = FALSE;
 
-  return batch;
+  return job;
 }
 
 static void
-tokenize (gpointer batch, gpointer data)
+guess (gpointer job, gpointer guessed)
 {
-  Parser *self = data;
-
-  tokenizer_run (self->tokenizer, batch);
-  g_async_queue_push (self->tokenized, batch);
+  tokenizer_guess (&((Job *) job)->batch);
+  g_async_queue_push (guessed, job);
 }
 
 static gboolean
-submit (Parser *self, Batch *batch, GError **error)
+read_oldest (Parser *self, GError **error)
 {
-  guint allowed_ahead =
-      self->tokenizing != NULL && batch->kind == BATCH_PART ? MAX_BATCHES_AHEAD : 0;
+  Job *job = g_queue_pop_head (&self->submitted);
 
-  if (self->tokenizing != NULL)
-    g_thread_pool_push (self->tokenizing, batch, NULL);
-  else
-    tokenize (batch, self);
+  g_queue_push_head (&self->spare, job);
+  while (!job->is_ready)
+    ((Job *) g_async_queue_pop (self->guessed))->is_ready = TRUE;
+  tokenizer_run (self->tokenizer, &job->batch);
 
-  for (self->n_ahead++; self->n_ahead > allowed_ahead; self->n_ahead--)
+  return reader_read (self->reader, &job->batch, error);
+}
+
+static gboolean
+submit (Parser *self, BatchKind kind, GError **error)
+{
+  gboolean runs_ahead = self->guessers != NULL && kind == BATCH_PART;
+  Job *job = self->filling;
+  GString *input = job->batch.input;
+
+  self->filling = take_job (self);
+  if (runs_ahead)
     {
-      g_queue_push_head (&self->spare_batches, batch = g_async_queue_pop (self->tokenized));
-      if (!reader_read (self->reader, batch, error))
-        return FALSE;
+      gsize cut = tokenizer_find_cut (input, &self->filling->batch.starts_in);
+
+      g_string_append_len (self->filling->batch.input, input->str + cut,
+                           (gssize) (input->len - cut));
+      g_string_truncate (input, cut);
     }
+
+  job->batch.kind = kind;
+  job->is_ready =
+      job->batch.starts_in == ELEMENT_OUTSIDE || self->filling->batch.starts_in == ELEMENT_OUTSIDE;
+  if (!job->is_ready)
+    g_thread_pool_push (self->guessers, job, NULL);
+  g_queue_push_tail (&self->submitted, job);
+
+  while (self->submitted.length > (runs_ahead ? self->n_threads * BATCHES_PER_THREAD : 0))
+    if (!read_oldest (self, error))
+      return FALSE;
 
   return TRUE;
 }
@@ -95,7 +127,8 @@ parser_open (WeftBuilder *builder, const char *origin)
   self->origin = g_strdup (origin);
   self->tokenizer = tokenizer_new ();
   self->reader = reader_new (builder, origin);
-  self->tokenized = g_async_queue_new_full (batch_free);
+  self->filling = take_job (self);
+  self->guessed = g_async_queue_new ();
 
   return self;
 }
@@ -104,33 +137,33 @@ static gboolean
 parser_write (gpointer parser, const char *bytes, gsize length, GError **error)
 {
   Parser *self = parser;
-  Batch *batch = take_batch (self, BATCH_PART);
 
-  if (self->tokenizing == NULL && self->n_bytes >= THREADED_FROM
-      && weft_parallel_get_n_threads () > 1)
-    self->tokenizing = g_thread_pool_new (tokenize, self, 1, TRUE, NULL);
+  if (self->guessers == NULL && self->n_bytes >= THREADED_FROM && self->mender.is_utf8)
+    {
+      self->n_threads = MIN (weft_parallel_get_n_threads (), MAX_THREADS);
+      self->guessers = g_thread_pool_new (guess, self->guessed, (int) self->n_threads, FALSE, NULL);
+    }
 
   self->n_bytes += length;
-  mender_write (&self->mender, bytes, length, batch->input);
+  mender_write (&self->mender, bytes, length, self->filling->batch.input);
 
-  return submit (self, batch, error);
+  return submit (self, BATCH_PART, error);
 }
 
 static gboolean
 parser_flush (gpointer parser, GError **error)
 {
-  return submit (parser, take_batch (parser, BATCH_FLUSH), error);
+  return submit (parser, BATCH_FLUSH, error);
 }
 
 static gboolean
 parser_finish (gpointer parser, GError **error)
 {
   Parser *self = parser;
-  Batch *batch = take_batch (self, BATCH_LAST);
 
-  mender_finish (&self->mender, batch->input);
+  mender_finish (&self->mender, self->filling->batch.input);
 
-  return submit (self, batch, error);
+  return submit (self, BATCH_LAST, error);
 }
 
 static gboolean
@@ -153,10 +186,12 @@ parser_free (gpointer parser)
                            count);
     }
 
-  if (self->tokenizing != NULL)
-    g_thread_pool_free (self->tokenizing, FALSE, TRUE);
-  g_async_queue_unref (self->tokenized);
-  g_queue_clear_full (&self->spare_batches, batch_free);
+  if (self->guessers != NULL)
+    g_thread_pool_free (self->guessers, FALSE, TRUE);
+  g_async_queue_unref (self->guessed);
+  job_free (self->filling);
+  g_queue_clear_full (&self->submitted, job_free);
+  g_queue_clear_full (&self->spare, job_free);
   mender_clear (&self->mender);
   tokenizer_free (self->tokenizer);
   reader_free (self->reader);

@@ -8,14 +8,30 @@
 #include "loaders/igv-xml/mender.h"
 #include "util/weft-error.h"
 
+/* How many groups a guess supposes to be open, and so can see closed. */
+#define GUESSED_GROUPS 32
+
+/* How far from its end a batch may be cut. */
+#define CUT_WINDOW (32 << 10)
+
 struct _Tokenizer
 {
   XML_Parser parser;
   Batch *batch;
   guint8 open[MAX_DEPTH + 1]; /* Element; unknown ones and their contents are ELEMENT_OUTSIDE */
   guint depth;
+  guint64 lines_before; /* the parser's first line */
+  gint64 n_parsed;      /* bytes given to the parser */
+  gboolean is_in_cdata;
+  gboolean is_behind; /* guesses have been taken since the parser last ran */
   gboolean has_failed;
 };
+
+static guint64
+get_line (const Tokenizer *self)
+{
+  return self->lines_before + XML_GetCurrentLineNumber (self->parser);
+}
 
 static void G_GNUC_PRINTF (3, 4) fail (Tokenizer *self, WeftError code, const char *format, ...)
 {
@@ -26,8 +42,7 @@ static void G_GNUC_PRINTF (3, 4) fail (Tokenizer *self, WeftError code, const ch
   cause = g_strdup_vprintf (format, arguments);
   va_end (arguments);
 
-  weft_fail (&self->batch->error, code, _ ("Line %lu: %s"),
-             (gulong) XML_GetCurrentLineNumber (self->parser), cause);
+  weft_fail (&self->batch->error, code, _ ("Line %lu: %s"), (gulong) get_line (self), cause);
   self->has_failed = TRUE;
   XML_SetElementHandler (self->parser, NULL, NULL);
   XML_StopParser (self->parser, XML_FALSE);
@@ -136,15 +151,54 @@ on_text (void *data, const char *text, int length)
     add_text (self, TOKEN_TEXT, 0, text, length);
 }
 
+static void
+on_cdata_start (void *data)
+{
+  ((Tokenizer *) data)->is_in_cdata = TRUE;
+}
+
+static void
+on_cdata_end (void *data)
+{
+  ((Tokenizer *) data)->is_in_cdata = FALSE;
+}
+
+static gboolean
+parse (Tokenizer *self, const GString *input)
+{
+  self->n_parsed += (gint64) input->len;
+
+  return XML_Parse (self->parser, input->str, (int) input->len, FALSE) == XML_STATUS_OK;
+}
+
+/* Brings the parser to where the open elements say. */
+static void
+restart (Tokenizer *self)
+{
+  g_autoptr (GString) start_tags = g_string_new (NULL);
+
+  for (guint depth = 1; depth <= self->depth; depth++)
+    g_string_append_printf (start_tags, "<%s>", element_syntax[self->open[depth]].tag);
+
+  XML_ParserReset (self->parser, NULL);
+  self->n_parsed = 0;
+  self->is_behind = FALSE;
+  if (self->depth > 0)
+    parse (self, start_tags);
+
+  XML_SetUserData (self->parser, self);
+  XML_SetElementHandler (self->parser, on_start, on_end);
+  XML_SetCharacterDataHandler (self->parser, on_text);
+  XML_SetCdataSectionHandler (self->parser, on_cdata_start, on_cdata_end);
+}
+
 Tokenizer *
 tokenizer_new (void)
 {
   Tokenizer *self = g_new0 (Tokenizer, 1);
 
   self->parser = XML_ParserCreate (NULL);
-  XML_SetUserData (self->parser, self);
-  XML_SetElementHandler (self->parser, on_start, on_end);
-  XML_SetCharacterDataHandler (self->parser, on_text);
+  self->is_behind = TRUE;
 
   return self;
 }
@@ -189,23 +243,112 @@ close_root (Tokenizer *self)
   return self->depth == 1 && XML_Parse (self->parser, end_tag, strlen (end_tag), TRUE);
 }
 
-void
-tokenizer_run (Tokenizer *self, Batch *batch)
+static void
+tokenize (Tokenizer *self, Batch *batch)
 {
   batch->tokens.length = 0;
   batch->characters.length = 0;
-  if (self->has_failed)
-    return;
-
-  self->batch = batch;
   weft_vector_reserve (&batch->characters, 1, 1);
+  self->batch = batch;
+
+  if (self->is_behind)
+    restart (self);
   allow_waiting (self, batch->kind == BATCH_PART);
-  if (!XML_Parse (self->parser, batch->input->str, batch->input->len, FALSE) && !self->has_failed)
+  if (!parse (self, batch->input) && !self->has_failed)
     explain_failure (self);
 
+  batch->line = get_line (self);
   if (batch->kind == BATCH_LAST && !self->has_failed)
-    {
-      batch->line = XML_GetCurrentLineNumber (self->parser);
-      batch->is_cut = !close_root (self);
-    }
+    batch->is_cut = !close_root (self);
+}
+
+/* The list of nodes or edges that the tokenizer is in, if it is not in the middle of anything. */
+static Element
+get_list (const Tokenizer *self)
+{
+  Element element = self->open[self->depth];
+
+  if (self->has_failed || self->is_in_cdata
+      || (!self->is_behind && XML_GetCurrentByteIndex (self->parser) != self->n_parsed))
+    return ELEMENT_OUTSIDE;
+
+  return element == ELEMENT_NODES || element == ELEMENT_EDGES ? element : ELEMENT_OUTSIDE;
+}
+
+/**
+ * tokenizer_find_cut:
+ * @list: (out): what seems to be open there, or %ELEMENT_OUTSIDE if there is no good place
+ *
+ * Returns: where @input had best end
+ */
+gsize
+tokenizer_find_cut (const GString *input, Element *list)
+{
+  const char *end = input->str + input->len;
+  const char *start = end - MIN (input->len, CUT_WINDOW);
+
+  for (const char *tag = end; (tag = memrchr (start, '<', tag - start)) != NULL;)
+    if (g_str_has_prefix (tag, "<edge ") || g_str_has_prefix (tag, "</node>"))
+      {
+        *list = tag[1] == '/' ? ELEMENT_NODES : ELEMENT_EDGES;
+        return tag - input->str + (*list == ELEMENT_NODES ? strlen ("</node>") : 0);
+      }
+
+  *list = ELEMENT_OUTSIDE;
+
+  return input->len;
+}
+
+void
+tokenizer_guess (Batch *batch)
+{
+  Tokenizer *self = tokenizer_new ();
+
+  while (self->depth < GUESSED_GROUPS)
+    self->open[++self->depth] = ELEMENT_GROUP;
+  self->open[++self->depth] = ELEMENT_GRAPH;
+  self->open[++self->depth] = batch->starts_in;
+
+  tokenize (self, batch);
+  batch->is_guessed = get_list (self) != ELEMENT_OUTSIDE;
+  g_clear_error (&batch->error);
+  tokenizer_free (self);
+}
+
+/* The guess has not seen what is around its graph, so its tokens have to fit that too. */
+static gboolean
+take_guess (Tokenizer *self, const Batch *batch)
+{
+  const Token *tokens = batch->tokens.data;
+  Tokenizer after = *self;
+
+  for (const Token *token = tokens; token < tokens + batch->tokens.length; token++)
+    if (token->kind == TOKEN_START)
+      {
+        Element parent = after.open[after.depth];
+
+        if (after.depth == MAX_DEPTH
+            || (parent < ELEMENT_GROUP && token->code != ELEMENT_GROUP
+                && token->code != ELEMENT_GRAPH))
+          return FALSE;
+        after.open[++after.depth] = token->code;
+      }
+    else if (token->kind == TOKEN_END && after.open[after.depth--] != token->code)
+      {
+        return FALSE;
+      }
+
+  after.lines_before =
+      (self->is_behind ? self->lines_before : get_line (self) - 1) + batch->line - 1;
+  after.is_behind = TRUE;
+  *self = after;
+
+  return TRUE;
+}
+
+void
+tokenizer_run (Tokenizer *self, Batch *batch)
+{
+  if (!batch->is_guessed || batch->starts_in != get_list (self) || !take_guess (self, batch))
+    tokenize (self, batch);
 }

@@ -36,17 +36,20 @@ typedef enum
 
 /**
  * Batch:
+ * @starts_in: what element the input seems to start in, or %ELEMENT_OUTSIDE
+ * @is_guessed: @tokens are what the input says, if it does start there
  * @line: how far the tokenizer has come
  * @is_cut: the last batch left something open
  * @error: (nullable): what stopped it, after the last of @tokens
  *
- * A piece of mended input, and then what it says. It holds no pointers into the parser, so that one
- * thread can tokenize the next batch while another reads this one.
+ * A piece of mended input, and then what it says.
  */
 typedef struct
 {
   BatchKind kind;
   GString *input;
+  Element starts_in;
+  gboolean is_guessed;
   WeftVector tokens;
   WeftVector characters;
   guint64 line;
@@ -60,5 +63,10 @@ typedef struct _Tokenizer Tokenizer;
 Tokenizer *tokenizer_new (void);
 void tokenizer_free (Tokenizer *self);
 void tokenizer_run (Tokenizer *self, Batch *batch);
+
+/* Nearly all of a file is lists of nodes and edges. Batches that are cut inside those can be
+ * tokenized ahead, on any thread; tokenizer_run() then only has to check the guess. */
+gsize tokenizer_find_cut (const GString *input, Element *list);
+void tokenizer_guess (Batch *batch);
 
 G_END_DECLS
