@@ -228,9 +228,9 @@ append_graph (GString *text, WeftTrace *trace, const WeftGraph *graph)
 
   for (const WeftNode *node = graph->nodes; node < graph->nodes + graph->n_nodes; node++)
     {
-      g_string_append_printf (
-          text, "%u in %d", node->category,
-          (int) weft_graph_set_find_inlined_method (set, graph->group, node->position));
+      guint32 method = weft_graph_set_find_inlined_method (set, graph->group, node->position);
+
+      g_string_append_printf (text, "%u %s", node->category, method != WEFT_NONE ? "placed" : "");
       append_properties (text, trace, node->properties);
       for (WeftPositionId at = node->position; at != 0;
            at = weft_graph_set_get_position (set, at)->caller)
@@ -245,6 +245,23 @@ append_graph (GString *text, WeftTrace *trace, const WeftGraph *graph)
     g_string_append_printf (text, "%u live\n", graph->blocks[row].live_out.count);
 }
 
+static void
+append_callees (GString *text, WeftTrace *trace, const WeftGraphGroup *group, guint32 caller)
+{
+  for (guint32 row = 0; row < group->n_methods; row++)
+    if (group->methods[row].parent == caller)
+      {
+        const WeftMethod *method =
+            weft_graph_set_get_method (weft_trace_get_graphs (trace), group->methods[row].method);
+
+        g_string_append_printf (text, "%s@%d\n%s\n", weft_trace_get_string (trace, method->name),
+                                group->methods[row].bci,
+                                weft_trace_get_string (trace, method->bytecodes));
+        append_callees (text, trace, group, row);
+        g_string_append (text, "end\n");
+      }
+}
+
 char *
 dump_everything (WeftTrace *trace)
 {
@@ -254,17 +271,8 @@ dump_everything (WeftTrace *trace)
   take_line (text, dump_outline (trace));
   for (WeftGraphGroupId id = 0; id < weft_graph_set_get_n_groups (set); id++)
     {
-      const WeftGraphGroup *group = weft_graph_set_get_group (set, id);
-
-      append_properties (text, trace, group->properties);
-      for (guint32 row = 0; row < group->n_methods; row++)
-        {
-          const WeftMethod *method = weft_graph_set_get_method (set, group->methods[row].method);
-
-          g_string_append_printf (text, "%s@%d\n%s\n", weft_trace_get_string (trace, method->name),
-                                  group->methods[row].bci,
-                                  weft_trace_get_string (trace, method->bytecodes));
-        }
+      append_properties (text, trace, weft_graph_set_get_group (set, id)->properties);
+      append_callees (text, trace, weft_graph_set_get_group (set, id), WEFT_NONE);
     }
   for (WeftGraphId id = 0; id < weft_graph_set_get_n_graphs (set); id++)
     append_graph (text, trace, get_graph (trace, id));

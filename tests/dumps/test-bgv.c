@@ -205,6 +205,31 @@ test_positions (void)
 }
 
 static void
+test_real_inlining (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_source ("tests/fixtures/bgv/jdk11-words.bgv.gz");
+  WeftGraphSet *set = weft_trace_get_graphs (trace);
+  const WeftGraphGroup *group = weft_graph_set_get_group (set, 0);
+  const WeftGraph *graph = get_graph (trace, 1);
+  guint n_in_hash = 0;
+
+  for (const WeftNode *node = graph->nodes; node < graph->nodes + graph->n_nodes; node++)
+    if (node->position != 0)
+      {
+        guint32 row = weft_graph_set_find_inlined_method (set, 0, node->position);
+        WeftMethodId method = weft_graph_set_get_position (set, node->position)->method;
+
+        g_assert_cmpuint (row, <, group->n_methods);
+        g_assert_cmpuint (group->methods[row].method, ==, method);
+        n_in_hash += g_str_equal (
+            weft_trace_get_string (trace, weft_graph_set_get_method (set, method)->name),
+            "java.util.HashMap.hash(Object)");
+      }
+
+  g_assert_cmpuint (n_in_hash, >, 0);
+}
+
+static void
 test_concatenated (void)
 {
   g_autoptr (WeftTrace) trace = load_assembled (HEADER ("06") OPEN ("a") OPEN (
@@ -326,6 +351,7 @@ main (int argc, char **argv)
   g_test_add_func ("/bgv/loop", test_loop);
   g_test_add_func ("/bgv/values", test_values);
   g_test_add_func ("/bgv/positions", test_positions);
+  g_test_add_func ("/bgv/real-inlining", test_real_inlining);
   g_test_add_func ("/bgv/concatenated", test_concatenated);
   g_test_add_func ("/bgv/damage", test_damage);
   g_test_add_func ("/bgv/nesting-limits", test_nesting_limits);

@@ -27,9 +27,13 @@ static void
 test_round_trip (void)
 {
   static const char *const files[] = {
-    "data/samples/graal-fib.bgv.gz",       "data/samples/graal2011-pick.igv.xml",
-    "tests/fixtures/bgv/jdk9-fib.bgv.zst", "tests/fixtures/bgv/jdk10-fib.bgv",
-    "tests/fixtures/igv-xml/c2-loop.xml",  "tests/fixtures/igv-xml/jdk9-quirks.igv.xml.zst",
+    "data/samples/graal-fib.bgv.gz",
+    "data/samples/graal2011-pick.igv.xml",
+    "tests/fixtures/bgv/jdk9-fib.bgv.zst",
+    "tests/fixtures/bgv/jdk10-fib.bgv",
+    "tests/fixtures/bgv/jdk11-words.bgv.gz",
+    "tests/fixtures/igv-xml/c2-loop.xml",
+    "tests/fixtures/igv-xml/jdk9-quirks.igv.xml.zst",
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (files); i++)
