@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "export/weft-igv-writer.h"
 #include "export/weft-messages.h"
 #include "loading/weft-registry.h"
 
@@ -11,6 +12,7 @@ typedef struct
 {
   WeftCall *call;
   char *format;
+  char **groups;
   WeftTrace *trace;
 } Export;
 
@@ -33,7 +35,38 @@ write_messages (GOutputStream *output, gpointer data, GError **error)
   return weft_messages_write (causes, clocks, output, error);
 }
 
+static gboolean
+write_igv_xml (GOutputStream *output, gpointer data, GError **error)
+{
+  const Export *self = data;
+  const WeftGraphSet *set = weft_trace_get_graphs (self->trace);
+  guint32 n_groups = weft_graph_set_get_n_groups (set);
+  g_autoptr (GArray) chosen = g_array_new (FALSE, FALSE, sizeof (WeftRef));
+
+  if (n_groups == 0 && weft_graph_set_get_n_graphs (set) == 0)
+    return weft_fail (error, WEFT_ERROR_UNSUPPORTED, _ ("This input has no graphs"));
+
+  for (char **word = self->groups; word != NULL && *word != NULL; word++)
+    {
+      guint64 number;
+      WeftRef group;
+
+      if (!g_ascii_string_to_unsigned (*word, 10, 0, G_MAXUINT32, &number, NULL)
+          || number >= n_groups)
+        return weft_fail (
+            error, WEFT_ERROR_USAGE,
+            _ ("There is no group “%s”: they are numbered from 0, and this input has %u"), *word,
+            n_groups);
+      group = weft_ref_for_graph_group (number);
+      g_array_append_val (chosen, group);
+    }
+
+  return weft_igv_write (
+      output, &(WeftIgvExport){ set, (const WeftRef *) chosen->data, chosen->len }, error);
+}
+
 static const Format formats[] = {
+  { "igv-xml", write_igv_xml },
   { "messages", write_messages },
 };
 
@@ -64,6 +97,7 @@ static void
 export_clear (Export *self)
 {
   g_free (self->format);
+  g_strfreev (self->groups);
   g_clear_object (&self->trace);
 }
 
@@ -77,6 +111,8 @@ weft_cli_export (WeftCall *call, GError **error)
   g_autofree char *choices = g_strjoinv (", ", ids);
   const GOptionEntry entries[] = {
     { "format", 0, 0, G_OPTION_ARG_STRING, &self.format, choices, N_ ("FORMAT") },
+    { "group", 0, 0, G_OPTION_ARG_STRING_ARRAY, &self.groups,
+      N_ ("For igv-xml: write only this group; may be repeated"), "N" },
     G_OPTION_ENTRY_NULL,
   };
   guint chosen;

@@ -442,6 +442,13 @@ weft_builder_close_lane (WeftBuilder *self, WeftLaneBuilder *lane)
   weft_builder_publish (self);
 }
 
+static int
+compare_severities (gconstpointer a, gconstpointer b)
+{
+  return WEFT_COMPARE (((const WeftDiagnostic *) b)->severity,
+                       ((const WeftDiagnostic *) a)->severity);
+}
+
 /**
  * weft_builder_snapshot:
  *
@@ -451,6 +458,8 @@ WeftTrace *
 weft_builder_snapshot (WeftBuilder *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  g_array_sort (self->contents.diagnostics, compare_severities);
 
   return _weft_trace_new (&self->contents);
 }
@@ -525,13 +534,6 @@ compare_markers (gconstpointer a, gconstpointer b)
 {
   return WEFT_COMPARE (((const WeftMarker *) a)->range.begin,
                        ((const WeftMarker *) b)->range.begin);
-}
-
-static int
-compare_severities (gconstpointer a, gconstpointer b)
-{
-  return WEFT_COMPARE (((const WeftDiagnostic *) b)->severity,
-                       ((const WeftDiagnostic *) a)->severity);
 }
 
 static void

@@ -78,6 +78,25 @@ test_chosen (void)
   assert_text (dump_outline (saved), "b(c(\"4\n<)) a(1 3) Unnamed(5)");
 }
 
+static void
+test_command (void)
+{
+  g_autofree char *input =
+      weft_test_write ("three.xml",
+                       "<graphDocument>" GROUP ("a", "") GROUP ("b", "<graph name='1'/>")
+                           GROUP ("c", "") "</graphDocument>",
+                       -1);
+  g_auto (WeftTestRun) run =
+      weft_test_run_cli ("export", "--format=igv-xml", "--group=2", "--group=1", input, NULL);
+  g_auto (WeftTestRun) wrong =
+      weft_test_run_cli ("export", "--format=igv-xml", "--group=3", input, NULL);
+  g_autoptr (WeftTrace) saved = load_contents (run.output, -1);
+
+  assert_text (dump_outline (saved), "c() b(1)");
+  g_assert_cmpint (wrong.status, ==, 2);
+  assert_contains (wrong.errors, "There is no group “3”");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -85,6 +104,7 @@ main (int argc, char **argv)
   g_test_add_func ("/igv-writer/round-trip", test_round_trip);
   g_test_add_func ("/igv-writer/control-characters", test_control_characters);
   g_test_add_func ("/igv-writer/chosen", test_chosen);
+  g_test_add_func ("/igv-writer/command", test_command);
 
   return g_test_run ();
 }
