@@ -56,7 +56,7 @@ weft_cli_listen (WeftCall *call, GError **error)
   g_unix_signal_add (SIGTERM, quit, loop);
 
   folder = g_file_new_for_path (call->output);
-  listener = weft_listener_new (options, folder, WEFT_LISTEN_APART, print_connection, NULL, error);
+  listener = weft_listener_new (options, folder, NULL, print_connection, NULL, error);
   if (listener == NULL)
     return FALSE;
 

@@ -111,6 +111,7 @@ have_equal_values (const WeftCatalog *catalog, const WeftProperty *a, const Weft
 static void
 note_change (const Comparison *self,
              GArray *changes,
+             const WeftNode *node,
              WeftStringId key,
              const WeftProperty *before,
              const WeftProperty *after)
@@ -118,25 +119,32 @@ note_change (const Comparison *self,
   WeftPropertyChange change = {
     key, before, after, weft_id_map_lookup (&self->incidental_keys, key) != WEFT_ID_MAP_MISSING
   };
+  const WeftProperty *only = before == NULL ? after : after == NULL ? before : NULL;
 
-  if (before == NULL || after == NULL || !have_equal_values (self->catalog, before, after))
+  /* One format states as a property the label that another makes up. */
+  if (only != NULL && only->type == WEFT_VALUE_STRING && only->number == node->label)
+    change.is_incidental = TRUE;
+
+  if (only != NULL || !have_equal_values (self->catalog, before, after))
     g_array_append_val (changes, change);
 }
 
 static void
 list_property_changes (const Comparison *self,
-                       WeftPropertiesId before_id,
-                       WeftPropertiesId after_id,
+                       const WeftNode *earlier_node,
+                       const WeftNode *node,
                        GArray *changes)
 {
   gsize n_before, n_after, same = 0;
-  const WeftProperty *before = weft_catalog_get_properties (self->catalog, before_id, &n_before);
-  const WeftProperty *after = weft_catalog_get_properties (self->catalog, after_id, &n_after);
+  const WeftProperty *before =
+      weft_catalog_get_properties (self->catalog, earlier_node->properties, &n_before);
+  const WeftProperty *after =
+      weft_catalog_get_properties (self->catalog, node->properties, &n_after);
   g_auto (WeftIdMap) unpaired = { 0 };
 
   /* Mostly the keys come in the same order. */
   for (; same < MIN (n_before, n_after) && before[same].key == after[same].key; same++)
-    note_change (self, changes, after[same].key, &before[same], &after[same]);
+    note_change (self, changes, node, after[same].key, &before[same], &after[same]);
 
   for (gsize i = same; i < n_before; i++)
     weft_id_map_insert (&unpaired, before[i].key, i);
@@ -144,12 +152,12 @@ list_property_changes (const Comparison *self,
     {
       guint32 earlier = weft_id_map_steal (&unpaired, after[i].key);
 
-      note_change (self, changes, after[i].key,
+      note_change (self, changes, node, after[i].key,
                    earlier != WEFT_ID_MAP_MISSING ? &before[earlier] : NULL, &after[i]);
     }
   for (gsize i = same; i < n_before; i++)
     if (weft_id_map_lookup (&unpaired, before[i].key) != WEFT_ID_MAP_MISSING)
-      note_change (self, changes, before[i].key, &before[i], NULL);
+      note_change (self, changes, node, before[i].key, &before[i], NULL);
 }
 
 static gboolean
@@ -162,8 +170,7 @@ has_changed (const Comparison *self, const WeftNode *before, const WeftNode *aft
   if (before->properties == after->properties)
     return FALSE;
 
-  list_property_changes (self, before->properties, after->properties,
-                         g_array_set_size (scratch, 0));
+  list_property_changes (self, before, after, g_array_set_size (scratch, 0));
   for (guint i = 0; i < scratch->len; i++)
     if (!g_array_index (scratch, WeftPropertyChange, i).is_incidental)
       return TRUE;
@@ -395,8 +402,8 @@ weft_graph_diff_dup_property_changes (const WeftGraphDiff *self, guint32 node)
   guint32 before = self->nodes.before_rows[node];
 
   if (before != WEFT_NONE)
-    list_property_changes ((const Comparison *) self, self->before->nodes[before].properties,
-                           self->merged.nodes[node].properties, changes);
+    list_property_changes ((const Comparison *) self, &self->before->nodes[before],
+                           &self->merged.nodes[node], changes);
 
   return changes;
 }

@@ -88,7 +88,7 @@ publish (gpointer data)
   for (gint64 next = 0; wait_for_change (self, next);
        next = g_get_monotonic_time () + SNAPSHOT_INTERVAL)
     hand_over (self, weft_builder_snapshot (self->builder), NULL);
-  hand_over (self, weft_builder_finish (self->builder, NULL), NULL);
+  hand_over (self, weft_builder_snapshot (self->builder), NULL);
 
   return NULL;
 }
@@ -253,13 +253,15 @@ clear_door (gpointer data)
 /**
  * weft_listener_new:
  * @folder: for the files of the capture
+ * @builder: (nullable): every client adds to it, and @func gets snapshots. Without one, @func gets
+ * a trace for each connection that has ended, and nothing stays in memory
  *
  * Returns: (transfer full) (nullable): a listener that is accepting clients
  */
 WeftListener *
 weft_listener_new (const WeftListenOptions *options,
                    GFile *folder,
-                   WeftListenMode mode,
+                   WeftBuilder *builder,
                    WeftListenFunc func,
                    gpointer user_data,
                    GError **error)
@@ -281,9 +283,9 @@ weft_listener_new (const WeftListenOptions *options,
              == NULL)
     return NULL;
 
-  if (mode == WEFT_LISTEN_TOGETHER)
+  if (builder != NULL)
     {
-      self->builder = weft_builder_new (_ ("Live capture"));
+      self->builder = g_object_ref (builder);
       self->publisher = g_thread_new ("weft-publisher", publish, self);
     }
   for (guint i = 0; i < self->doors->len; i++)
@@ -300,7 +302,7 @@ weft_listener_new (const WeftListenOptions *options,
  * weft_listener_free:
  *
  * Stops listening, and waits until all that has arrived is written and parsed. The function is
- * called with the final trace before this returns.
+ * called with a last snapshot before this returns.
  */
 void
 weft_listener_free (WeftListener *self)

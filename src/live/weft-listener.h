@@ -13,23 +13,16 @@ G_BEGIN_DECLS
  */
 typedef struct _WeftListener WeftListener;
 
-typedef enum
-{
-  WEFT_LISTEN_TOGETHER, /* the function gets snapshots of one trace, which grows with every client
-                         */
-  WEFT_LISTEN_APART, /* it gets a trace for each connection that has ended, and nothing is kept */
-} WeftListenMode;
-
 /**
  * WeftListenFunc:
- * @trace: (transfer none)
- * @file: (nullable): with %WEFT_LISTEN_APART, where the connection was written
+ * @trace: (transfer none): a snapshot of the shared builder, or what one connection has sent
+ * @file: (nullable): where that connection was written
  */
 typedef void (*WeftListenFunc) (WeftTrace *trace, GFile *file, gpointer user_data);
 
 WeftListener *weft_listener_new (const WeftListenOptions *options,
                                  GFile *folder,
-                                 WeftListenMode mode,
+                                 WeftBuilder *builder,
                                  WeftListenFunc func,
                                  gpointer user_data,
                                  GError **error);

@@ -2,6 +2,7 @@
 
 #include "dumps/graph-dump.h"
 #include "export/weft-igv-writer.h"
+#include "graph/weft-graph-diff.h"
 
 static WeftTrace *
 save_and_load (WeftTrace *trace, const WeftRef *chosen, guint32 n_chosen)
@@ -49,6 +50,19 @@ test_round_trip (void)
       if (expected[same] != got[same])
         g_error ("%s: “%.200s” came back as “%.200s”", files[i], expected + same, got + same);
     }
+}
+
+static void
+test_no_difference (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_source ("tests/fixtures/bgv/jdk11-words.bgv.gz");
+  g_autoptr (WeftTrace) saved = save_and_load (trace, NULL, 0);
+  g_autoptr (WeftGraphDiff) diff =
+      weft_graph_diff_new (weft_trace_get_graphs (trace), get_graph (trace, 4),
+                           weft_trace_get_graphs (saved), get_graph (saved, 4));
+
+  g_assert_cmpuint (diff->nodes.counts[WEFT_CHANGE_NONE], ==, diff->merged.n_nodes);
+  g_assert_cmpuint (diff->edges.counts[WEFT_CHANGE_NONE], ==, diff->merged.n_edges);
 }
 
 static void
@@ -102,6 +116,7 @@ main (int argc, char **argv)
 {
   weft_test_init (&argc, &argv);
   g_test_add_func ("/igv-writer/round-trip", test_round_trip);
+  g_test_add_func ("/igv-writer/no-difference", test_no_difference);
   g_test_add_func ("/igv-writer/control-characters", test_control_characters);
   g_test_add_func ("/igv-writer/chosen", test_chosen);
   g_test_add_func ("/igv-writer/command", test_command);

@@ -50,9 +50,9 @@ static WeftListener *
 try_listening (Fixture *self, GError **error)
 {
   g_autoptr (GFile) folder = g_file_new_for_path (self->folder);
+  g_autoptr (WeftBuilder) builder = weft_builder_new ("live");
 
-  return weft_listener_new (self->options, folder, WEFT_LISTEN_TOGETHER, on_snapshot,
-                            self->snapshots, error);
+  return weft_listener_new (self->options, folder, builder, on_snapshot, self->snapshots, error);
 }
 
 static void
