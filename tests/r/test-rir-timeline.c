@@ -30,7 +30,7 @@ test_lanes (void)
 {
   g_autoptr (WeftTrace) trace = load_text (full_history);
   WeftLaneId function = find_lane (trace, "f");
-  WeftLaneId version = find_lane (trace, "CorrOrd");
+  WeftLaneId version = find_lane (trace, "v1: CorrOrd");
   g_autofree char *own_spans = weft_test_dump_track (trace, function, 0);
   g_autofree char *lives = weft_test_dump_track (trace, version, 0);
   g_autofree char *lane = describe (trace, (WeftRef){ .kind = WEFT_REF_LANE, .owner = function });

@@ -43,6 +43,7 @@ typedef struct
   WeftLaneBuilder *lane;
   WeftGraphGroupId graphs;
   guint32 n_instants;
+  guint n_version_lanes;
 
   guint n_sessions_open;
   guint n_live_versions;

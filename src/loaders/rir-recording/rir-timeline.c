@@ -156,22 +156,19 @@ rir_timeline_get_version (RirTimeline *self, RirSubject *subject, const char *co
   return version;
 }
 
-static gboolean
-is_baseline (const char *context)
-{
-  return g_str_equal (context, RIR_EMPTY_CONTEXT);
-}
-
 WeftLaneBuilder *
 rir_timeline_get_version_lane (RirTimeline *self, RirVersion *version)
 {
   if (version->lane == NULL)
     {
+      const char *context = rir_timeline_get_string (self, version->context);
+      g_autofree char *name = NULL;
       WeftLaneInfo info = WEFT_LANE_INFO_INIT;
 
-      info.name = is_baseline (rir_timeline_get_string (self, version->context))
-                      ? rir_timeline_get_label (self, N_ ("Baseline"))
-                      : version->context;
+      /* Contexts start alike and are long, so a number comes first. */
+      if (!g_str_equal (context, RIR_EMPTY_CONTEXT))
+        name = g_strdup_printf (_ ("v%u: %s"), ++version->subject->n_version_lanes, context);
+      info.name = weft_catalog_add_string (self->catalog, name != NULL ? name : _ ("Baseline"));
       info.group = version->subject->group;
       info.detail_of = version->subject->id;
       version->lane =
