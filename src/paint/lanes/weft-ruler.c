@@ -9,6 +9,8 @@
 
 #define DIGIT_WIDTH 7
 #define MINOR_TICKS 5
+#define LABEL_GAP 8
+#define MARKER_NAME_WIDTH 160
 #define LABEL_MIDDLE 10
 
 static gboolean
@@ -141,6 +143,64 @@ paint_markers (cairo_t *cr, const WeftScene *scene)
     }
 }
 
+static gboolean
+is_free (const GArray *taken, double left, double width)
+{
+  for (guint i = 0; i < taken->len; i++)
+    {
+      const cairo_rectangle_t *other = &g_array_index (taken, cairo_rectangle_t, i);
+
+      if (left < other->x + other->width + LABEL_GAP && other->x < left + width + LABEL_GAP)
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+/* Names the markers while they are few enough to leave room for the scale. */
+static void
+paint_marker_names (cairo_t *cr, WeftText *text, const WeftScene *scene, GArray *taken)
+{
+  const double width = scene->viewport.width;
+  guint count = 0;
+  const WeftMarker *markers =
+      scene->chart == NULL ? weft_trace_get_markers (scene->trace, &count) : NULL;
+  g_autoptr (GArray) labels = g_array_new (FALSE, FALSE, sizeof (WeftLabel));
+
+  for (guint i = 0; i < count; i++)
+    {
+      WeftLabel label = {
+        .x = weft_scene_get_x (scene, markers[i].lane, markers[i].range.begin),
+        .y = LABEL_MIDDLE,
+        .max_width = MARKER_NAME_WIDTH,
+        .font = WEFT_FONT_SMALL,
+        .colour = scene->palette->text,
+      };
+
+      if (label.x < 0 || label.x > width)
+        continue;
+      if (labels->len * MARKER_NAME_WIDTH * 1.5 > width)
+        return;
+      label.text =
+          weft_catalog_get_name_text (weft_trace_get_catalog (scene->trace), markers[i].name);
+      g_array_append_val (labels, label);
+    }
+
+  for (guint i = 0; i < labels->len; i++)
+    {
+      WeftLabel *label = &g_array_index (labels, WeftLabel, i);
+      cairo_rectangle_t box = { .width = MIN (weft_text_measure (text, label->font, label->text),
+                                              label->max_width) };
+
+      box.x = label->x = CLAMP (label->x - box.width / 2, 2, MAX (width - box.width - 2, 2));
+      if (is_free (taken, box.x, box.width))
+        {
+          weft_text_draw (text, cr, label);
+          g_array_append_val (taken, box);
+        }
+    }
+}
+
 /**
  * weft_paint_ruler:
  * @measured: (nullable): a range on the viewport's axis, to show with its length
@@ -151,12 +211,17 @@ weft_paint_ruler (cairo_t *cr, WeftText *text, const WeftScene *scene, const Wef
   const WeftPalette *palette = scene->palette;
   const double width = scene->viewport.width;
   WeftTicks ticks = weft_ticks_choose (scene);
-  cairo_rectangle_t taken = { 0 };
+  g_autoptr (GArray) taken = g_array_new (FALSE, FALSE, sizeof (cairo_rectangle_t));
 
   weft_fill_rectangle (cr, 0, 0, width, WEFT_RULER_HEIGHT, palette->background);
   weft_fill_rectangle (cr, 0, WEFT_RULER_HEIGHT - 1, width, 1, palette->border);
   if (measured != NULL)
-    taken = paint_measure (cr, text, scene, *measured);
+    {
+      cairo_rectangle_t box = paint_measure (cr, text, scene, *measured);
+
+      g_array_append_val (taken, box);
+    }
+  paint_marker_names (cr, text, scene, taken);
 
   for (guint i = 0; i < ticks.count; i++)
     {
@@ -176,7 +241,7 @@ weft_paint_ruler (cairo_t *cr, WeftText *text, const WeftScene *scene, const Wef
 
       left = CLAMP (left, 2, MAX (width - label_width - 2, 2));
       if (x >= 0 && get_value (&ticks, i) >= 0 && fabs (left + label_width / 2 - x) < 30
-          && (left > taken.x + taken.width || left + label_width < taken.x))
+          && is_free (taken, left, label_width))
         weft_text_draw (
             text, cr,
             &(WeftLabel){ label, left, LABEL_MIDDLE, 0, 0, WEFT_FONT_SMALL, palette->dim_text });
