@@ -60,12 +60,22 @@ weft_arrangement_set_flag (WeftArrangement *self,
   *flags = value ? *flags | flag : *flags & ~flag;
 }
 
-/* A lane that has nothing but counters starts expanded. */
+/* Folded, a lane of counters shows nothing, and a lone lane leaves the view empty. */
+static gboolean
+starts_expanded (WeftTrace *trace, WeftLaneId lane)
+{
+  guint n_lanes = weft_trace_get_n_lanes (trace);
+  gboolean is_alone =
+      n_lanes == 1 || (n_lanes == 2 && weft_trace_get_lane_info (trace, 1)->detail_of == lane);
+
+  return is_alone || weft_lane_has_only_counters (weft_trace_get_lane (trace, lane));
+}
+
 gboolean
 weft_arrangement_is_expanded (const WeftArrangement *self, WeftTrace *trace, WeftLaneId lane)
 {
   return ((peek (self->lane_flags, lane) & WEFT_LANE_TOGGLED) != 0)
-         != weft_lane_has_only_counters (weft_trace_get_lane (trace, lane));
+         != starts_expanded (trace, lane);
 }
 
 void
@@ -74,9 +84,8 @@ weft_arrangement_expand (WeftArrangement *self,
                          WeftLaneId lane,
                          gboolean is_expanded)
 {
-  weft_arrangement_set_flag (
-      self, lane, WEFT_LANE_TOGGLED,
-      is_expanded != weft_lane_has_only_counters (weft_trace_get_lane (trace, lane)));
+  weft_arrangement_set_flag (self, lane, WEFT_LANE_TOGGLED,
+                             is_expanded != starts_expanded (trace, lane));
 }
 
 void
