@@ -26,6 +26,7 @@ config.set_quoted('PACKAGE_VERSION', meson.project_version())
 config.set_quoted('DATADIR_FROM_LIBRARY', datadir_from_library)
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 config.set_quoted('G_LOG_DOMAIN', 'Weft')
+config.set_quoted('WEFT_RESOURCES', '/weft/')
 configure_file(output: 'config.h', configuration: config)
 
 add_project_arguments(
@@ -36,7 +37,6 @@ add_project_arguments(
   cc.get_supported_arguments(
     '-fno-math-errno',
     '-fno-semantic-interposition',
-    '-Wdouble-promotion',
     '-Wduplicated-cond',
     '-Wformat=2',
     '-Wimplicit-fallthrough',
@@ -56,6 +56,10 @@ add_project_link_arguments(cc.get_supported_link_arguments('-Wl,-Bsymbolic-funct
 
 root_include = include_directories('.')
 
+subdir('data')
+if get_option('gui')
+  subdir('ui')
+endif
 subdir('src')
 subdir('benchmarks')
 subdir('tests')

@@ -30,3 +30,7 @@ libweft_dep = declare_dependency(
 
 subdir('loaders')
 subdir('cli')
+
+if get_option('gui')
+  subdir('app')
+endif

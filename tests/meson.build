@@ -4,6 +4,7 @@ test_env = environment({
   'G_DEBUG': 'gc-friendly',
   'LC_ALL': 'C.UTF-8',
   'MALLOC_CHECK_': '2',
+  'WEFT_SAMPLES_DIR': samples_dir,
 })
 
 test_support = static_library('weft-test',
@@ -22,8 +23,18 @@ test_dep = declare_dependency(
   dependencies: libweft_dep,
 )
 
+if get_option('gui')
+  with_display = find_program('support/with-display')
+  window_test_dep = declare_dependency(
+    link_with: static_library('weft-test-window', 'support/weft-test-window.c',
+      dependencies: [test_dep, app_deps],
+    ),
+    dependencies: app_dep,
+  )
+endif
+
 # Each folder is a suite. It sets `programs`, a dictionary from NAME, for test-NAME.c, to a
-# dictionary of its further `sources` and `dependencies`.
+# dictionary of its further `sources` and `dependencies`, and `window` if it drives the real window.
 suites = [
   'caliper',
   'graph-view',
@@ -33,15 +44,23 @@ suites = [
   'otf',
   'query',
   'r',
+  'window',
 ]
 
 foreach suite : suites
   subdir(suite)
   foreach name, extra : programs
+    drives_window = extra.get('window', false)
+    if drives_window and not get_option('gui')
+      continue
+    endif
+
     program = executable('test-' + name, suite / 'test-@0@.c'.format(name), extra.get('sources', []),
-      dependencies: [test_dep, extra.get('dependencies', [])],
+      dependencies: [test_dep, extra.get('dependencies', []), drives_window ? window_test_dep : []],
     )
-    test(name, program,
+    test(name, drives_window ? with_display : program,
+      args: drives_window ? [program] : [],
+      is_parallel: not drives_window,
       suite: suite,
       protocol: 'tap',
       env: test_env,

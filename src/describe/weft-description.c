@@ -32,6 +32,30 @@ weft_description_new (WeftTrace *trace)
   return self;
 }
 
+/**
+ * weft_description_copy:
+ *
+ * Returns: (transfer full)
+ */
+WeftDescription *
+weft_description_copy (const WeftDescription *self)
+{
+  WeftDescription *copy = weft_description_new (self->trace);
+
+  copy->title = g_strdup (self->title);
+  copy->subtitle = g_strdup (self->subtitle);
+  copy->summary = g_strdup (self->summary);
+  copy->name = self->name;
+  for (guint i = 0; i < self->facts->len; i++)
+    {
+      const WeftFact *fact = &g_array_index (self->facts, WeftFact, i);
+
+      weft_description_take_fact (copy, fact->kind, fact->key, g_strdup (fact->value), fact->link);
+    }
+
+  return copy;
+}
+
 void
 weft_description_free (WeftDescription *self)
 {

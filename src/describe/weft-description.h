@@ -48,6 +48,7 @@ typedef struct
 #define WEFT_DESCRIPTION_MAX_LINKS 24
 
 WeftDescription *weft_description_new (WeftTrace *trace);
+WeftDescription *weft_description_copy (const WeftDescription *self);
 void weft_description_free (WeftDescription *self);
 
 /* A section that stays empty is dropped. The `take` functions free @value. */

@@ -29,30 +29,33 @@ weft_install_dup_loader_folder (void)
   return g_build_filename (folder, "loaders", NULL);
 }
 
-/**
- * weft_install_dup_data_path:
- * @relative: such as "weft/samples"
- *
- * A build tree has no such folder, so `meson devenv` names one in `WEFT_DATA_DIR`.
- *
- * Returns: (transfer full): a path in the installation's `share` folder
- */
-char *
-weft_install_dup_data_path (const char *relative)
+static char *
+dup_data_path (const char *relative)
 {
-  const char *uninstalled = g_getenv ("WEFT_DATA_DIR");
   g_autofree char *folder = dup_library_folder ();
 
-  if (uninstalled != NULL)
-    return g_build_filename (uninstalled, relative, NULL);
-
   return g_build_filename (folder, DATADIR_FROM_LIBRARY, relative, NULL);
+}
+
+/**
+ * weft_install_dup_samples_folder:
+ *
+ * A build tree has no such folder, so `meson devenv` names the one in the source tree.
+ *
+ * Returns: (transfer full)
+ */
+char *
+weft_install_dup_samples_folder (void)
+{
+  const char *uninstalled = g_getenv ("WEFT_SAMPLES_DIR");
+
+  return uninstalled != NULL ? g_strdup (uninstalled) : dup_data_path ("weft/samples");
 }
 
 void
 weft_install_init_locale (void)
 {
-  g_autofree char *folder = weft_install_dup_data_path ("locale");
+  g_autofree char *folder = dup_data_path ("locale");
 
   setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, folder);

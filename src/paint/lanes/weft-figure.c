@@ -15,7 +15,7 @@
 #define MARGIN 8
 
 /* The rows of a few lanes do not grow to fill the picture. */
-#define MOST_ROW_HEIGHT 40
+#define MOST_ROW_HEIGHT 52
 #define MOST_STEP_ROW_HEIGHT 72
 
 static WeftFont

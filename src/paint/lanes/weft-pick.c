@@ -50,7 +50,11 @@ pick_arrow (const WeftScene *self, const WeftPlot *plot, double x, double y)
   for (guint i = 0; plot != NULL && i < plot->arrows->len; i++)
     {
       const WeftArrow *arrow = &g_array_index (plot->arrows, WeftArrow, i);
-      double distance = weft_arrow_get_distance (arrow, x, y);
+      gboolean is_collective =
+          weft_trace_find_collective (self->trace, arrow->endpoint) != WEFT_NONE;
+
+      /* A collective's thread yields to a message that runs along it. */
+      double distance = weft_arrow_get_distance (arrow, x, y) + (is_collective ? 1 : 0);
 
       if (distance < reach)
         {

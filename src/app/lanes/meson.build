@@ -1,0 +1,9 @@
+app_sources += files(
+  'weft-frame-renderer.c',
+  'weft-lane-actions.c',
+  'weft-lane-canvas.c',
+  'weft-lane-navigation.c',
+  'weft-lane-view.c',
+  'weft-logical-view.c',
+  'weft-timeline-view.c',
+)

@@ -1,0 +1,229 @@
+#include "config.h"
+
+#include "app/lanes/weft-frame-renderer.h"
+
+/* cairo cannot stretch an image much further than this. */
+#define MOST_STRETCH 200
+
+struct _WeftFrameRenderer
+{
+  GtkWidget *widget;
+  WeftFrameFunc paint;
+  GThreadPool *pool;
+  WeftPlotter *plotter; /* the thread's */
+
+  /* The main thread's. */
+  WeftFrame *shown;
+  WeftScene requested;
+  int requested_scale;
+
+  GMutex mutex;
+  GCond cond;
+  WeftFrame *waiting;
+  WeftFrame *finished;
+  gboolean is_painting;
+  gboolean is_awaited;
+  gint64 last_duration;
+  guint redraw_id;
+};
+
+static void
+frame_free (WeftFrame *frame)
+{
+  weft_scene_clear (&frame->scene);
+  weft_plot_clear (&frame->plot);
+  cairo_surface_destroy (frame->surface);
+  g_free (frame);
+}
+
+static gboolean
+redraw (gpointer data)
+{
+  WeftFrameRenderer *self = data;
+
+  g_mutex_lock (&self->mutex);
+  self->redraw_id = 0;
+  g_mutex_unlock (&self->mutex);
+  gtk_widget_queue_draw (self->widget);
+
+  return G_SOURCE_REMOVE;
+}
+
+static void
+paint_frame (WeftFrameRenderer *self, WeftFrame *frame)
+{
+  cairo_t *cr;
+
+  if (self->plotter == NULL)
+    self->plotter = weft_plotter_new ();
+
+  frame->surface =
+      cairo_image_surface_create (CAIRO_FORMAT_RGB24, frame->scene.viewport.width * frame->scale,
+                                  frame->scene.viewport.height * frame->scale);
+  cairo_surface_set_device_scale (frame->surface, frame->scale, frame->scale);
+  cr = cairo_create (frame->surface);
+  if (cairo_status (cr) == CAIRO_STATUS_SUCCESS)
+    self->paint (self->plotter, &frame->scene, cr, &frame->plot);
+  cairo_destroy (cr);
+}
+
+static void
+paint_waiting (gpointer ticket, gpointer data)
+{
+  WeftFrameRenderer *self = data;
+  gint64 start = g_get_monotonic_time ();
+  WeftFrame *frame;
+
+  g_mutex_lock (&self->mutex);
+  frame = g_steal_pointer (&self->waiting);
+  self->is_painting = frame != NULL;
+  g_mutex_unlock (&self->mutex);
+  if (frame == NULL)
+    return;
+
+  paint_frame (self, frame);
+
+  g_mutex_lock (&self->mutex);
+  g_clear_pointer (&self->finished, frame_free);
+  self->finished = frame;
+  self->is_painting = FALSE;
+  self->last_duration = g_get_monotonic_time () - start;
+  if (self->is_awaited)
+    g_cond_signal (&self->cond);
+  else if (self->redraw_id == 0)
+    self->redraw_id = g_idle_add_full (G_PRIORITY_DEFAULT, redraw, self, NULL);
+  g_mutex_unlock (&self->mutex);
+}
+
+/**
+ * weft_frame_renderer_new:
+ * @widget: owns the renderer, and is redrawn when a picture comes late
+ *
+ * Returns: (transfer full)
+ */
+WeftFrameRenderer *
+weft_frame_renderer_new (GtkWidget *widget, WeftFrameFunc paint)
+{
+  WeftFrameRenderer *self = g_new0 (WeftFrameRenderer, 1);
+
+  self->widget = widget;
+  self->paint = paint;
+  g_mutex_init (&self->mutex);
+  g_cond_init (&self->cond);
+  self->pool = g_thread_pool_new (paint_waiting, self, 1, TRUE, NULL);
+
+  return self;
+}
+
+void
+weft_frame_renderer_free (WeftFrameRenderer *self)
+{
+  g_thread_pool_free (self->pool, TRUE, TRUE);
+  g_clear_handle_id (&self->redraw_id, g_source_remove);
+  g_clear_pointer (&self->waiting, frame_free);
+  g_clear_pointer (&self->finished, frame_free);
+  g_clear_pointer (&self->shown, frame_free);
+  g_clear_pointer (&self->plotter, weft_plotter_free);
+  weft_scene_clear (&self->requested);
+  g_cond_clear (&self->cond);
+  g_mutex_clear (&self->mutex);
+  g_free (self);
+}
+
+/* Has @scene painted next, unless it is the one that was asked for last. */
+void
+weft_frame_renderer_request (WeftFrameRenderer *self, const WeftScene *scene)
+{
+  int scale = gtk_widget_get_scale_factor (self->widget);
+  WeftFrame *frame;
+
+  if (scale == self->requested_scale && weft_scene_equal (scene, &self->requested))
+    return;
+
+  weft_scene_clear (&self->requested);
+  weft_scene_copy (scene, &self->requested);
+  self->requested_scale = scale;
+
+  frame = g_new0 (WeftFrame, 1);
+  frame->scale = scale;
+  weft_scene_copy (scene, &frame->scene);
+
+  g_mutex_lock (&self->mutex);
+  g_clear_pointer (&self->waiting, frame_free);
+  self->waiting = frame;
+  g_mutex_unlock (&self->mutex);
+  g_thread_pool_push (self->pool, self, NULL);
+}
+
+/**
+ * weft_frame_renderer_wait:
+ * @deadline: in monotonic time. There is no waiting if the last picture took longer than is left.
+ *
+ * Returns: (transfer none) (nullable): the newest picture, which may be of an earlier scene
+ */
+const WeftFrame *
+weft_frame_renderer_wait (WeftFrameRenderer *self, gint64 deadline)
+{
+  g_mutex_lock (&self->mutex);
+
+  self->is_awaited = g_get_monotonic_time () + self->last_duration < deadline;
+  while (self->is_awaited && (self->is_painting || self->waiting != NULL))
+    self->is_awaited = g_cond_wait_until (&self->cond, &self->mutex, deadline);
+  self->is_awaited = FALSE;
+
+  if (self->finished != NULL)
+    {
+      g_clear_pointer (&self->shown, frame_free);
+      self->shown = g_steal_pointer (&self->finished);
+    }
+
+  g_mutex_unlock (&self->mutex);
+
+  return self->shown;
+}
+
+/**
+ * weft_frame_renderer_get_frame:
+ *
+ * Returns: (transfer none) (nullable): what weft_frame_renderer_wait() last gave
+ */
+const WeftFrame *
+weft_frame_renderer_get_frame (WeftFrameRenderer *self)
+{
+  return self->shown;
+}
+
+/**
+ * weft_frame_draw:
+ * @self: (nullable)
+ *
+ * Covers the viewport of @scene with the picture, placed where its events are in @scene.
+ */
+void
+weft_frame_draw (const WeftFrame *self, cairo_t *cr, const WeftScene *scene)
+{
+  const WeftViewport *now = &scene->viewport;
+  const WeftViewport *then = self != NULL ? &self->scene.viewport : now;
+  gboolean is_current = self != NULL && weft_scene_equal (&self->scene, scene);
+  double stretch = (now->width / now->length) / (then->width / then->length);
+  double left = weft_viewport_get_x (now, then->begin);
+
+  if (!is_current)
+    weft_fill_rectangle (cr, 0, 0, now->width, now->height, scene->palette->background);
+  if (self == NULL || stretch > MOST_STRETCH || stretch < 1.0 / MOST_STRETCH || left > now->width
+      || left + stretch * then->width < 0)
+    return;
+
+  cairo_save (cr);
+  if (!is_current)
+    {
+      double vertical = now->row_height / then->row_height;
+
+      cairo_translate (cr, round (left), round (then->scroll * vertical - now->scroll));
+      cairo_scale (cr, stretch, CLAMP (vertical, 1.0 / MOST_STRETCH, MOST_STRETCH));
+    }
+  cairo_set_source_surface (cr, self->surface, 0, 0);
+  cairo_pattern_set_filter (cairo_get_source (cr), CAIRO_FILTER_NEAREST);
+  cairo_paint (cr);
+  cairo_restore (cr);
+}

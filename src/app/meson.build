@@ -1,0 +1,39 @@
+app_sources = files(
+  'weft-application.c',
+  'weft-canvas-input.c',
+  'weft-canvas.c',
+  'weft-causality.c',
+  'weft-fact-row.c',
+  'weft-files.c',
+  'weft-job.c',
+  'weft-listing-window.c',
+  'weft-menu.c',
+  'weft-opening.c',
+  'weft-property-panel.c',
+  'weft-recent.c',
+  'weft-session.c',
+  'weft-start-page.c',
+  'weft-view.c',
+  'weft-window.c',
+  'weft-workspace.c',
+)
+
+subdir('lanes')
+
+app_deps = [
+  libweft_dep,
+  dependency('gtk4', version: '>= 4.8'),
+  dependency('libadwaita-1', version: '>= 1.2'),
+]
+
+# The tests and the benchmarks run the real window, so all but main() is a library.
+app_dep = declare_dependency(
+  link_whole: static_library('weft-app', app_sources, app_resources, dependencies: app_deps),
+  dependencies: app_deps,
+)
+
+weft = executable('weft', 'main.c',
+  dependencies: app_dep,
+  install: true,
+  install_rpath: program_rpath,
+)

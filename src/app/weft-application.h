@@ -1,0 +1,12 @@
+#pragma once
+
+#include <adwaita.h>
+
+G_BEGIN_DECLS
+
+#define WEFT_TYPE_APPLICATION (weft_application_get_type ())
+G_DECLARE_FINAL_TYPE (WeftApplication, weft_application, WEFT, APPLICATION, AdwApplication)
+
+WeftApplication *weft_application_new (GApplicationFlags flags);
+
+G_END_DECLS

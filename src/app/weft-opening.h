@@ -1,0 +1,19 @@
+#pragma once
+
+#include "loading/weft-load.h"
+
+G_BEGIN_DECLS
+
+/**
+ * WeftOpening:
+ *
+ * One load in the background, clock repair included. On the main thread it emits `trace (WeftTrace
+ * *)` for each snapshot and for the final trace, or `failed (GError *)`. Disposing of it cancels.
+ */
+#define WEFT_TYPE_OPENING (weft_opening_get_type ())
+G_DECLARE_FINAL_TYPE (WeftOpening, weft_opening, WEFT, OPENING, GObject)
+
+WeftOpening *weft_opening_new (GPtrArray *files, GHashTable *options);
+double weft_opening_get_fraction (WeftOpening *self);
+
+G_END_DECLS

@@ -1,0 +1,360 @@
+#include "config.h"
+
+#include "app/weft-window.h"
+
+#include <glib/gi18n.h>
+
+#include "app/weft-files.h"
+#include "app/weft-menu.h"
+#include "app/weft-opening.h"
+#include "app/weft-recent.h"
+#include "app/weft-start-page.h"
+
+/* A quicker load shows no progress at all. */
+#define PROGRESS_INTERVAL_MS 150
+
+struct _WeftWindow
+{
+  AdwApplicationWindow parent_instance;
+
+  AdwWindowTitle *window_title;
+  GtkStackSwitcher *switcher;
+  GtkWidget *trace_buttons;
+  GMenu *recent_menu;
+  AdwToastOverlay *toasts;
+  AdwBin *content;
+  GtkWidget *progress_row;
+  GtkProgressBar *progress_bar;
+
+  GPtrArray *files;
+  WeftOpening *opening;
+  WeftWorkspace *workspace; /* in the content, when there is one */
+  guint progress_id;
+};
+
+G_DEFINE_FINAL_TYPE (WeftWindow, weft_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static void
+set_title (WeftWindow *self, const char *title, const char *subtitle)
+{
+  g_autofree char *full = title != NULL ? g_strdup_printf ("%s – Weft", title) : NULL;
+
+  gtk_window_set_title (GTK_WINDOW (self), full != NULL ? full : "Weft");
+  adw_window_title_set_title (self->window_title, title != NULL ? title : "");
+  adw_window_title_set_subtitle (self->window_title, subtitle != NULL ? subtitle : "");
+}
+
+static void
+follow_workspace (WeftWindow *self, const char *name)
+{
+  g_autoptr (GPropertyAction) action =
+      self->workspace != NULL ? g_property_action_new (name, self->workspace, name) : NULL;
+
+  if (action != NULL)
+    g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
+  else
+    g_action_map_remove_action (G_ACTION_MAP (self), name);
+}
+
+static void
+set_content (WeftWindow *self, gpointer content)
+{
+  self->workspace = WEFT_IS_WORKSPACE (content) ? content : NULL;
+
+  gtk_stack_switcher_set_stack (
+      self->switcher, self->workspace != NULL ? weft_workspace_get_stack (self->workspace) : NULL);
+  gtk_widget_set_visible (self->trace_buttons, self->workspace != NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", self->workspace != NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.details", self->workspace != NULL);
+  follow_workspace (self, "shows-panel");
+  follow_workspace (self, "keeps-timeline");
+  adw_bin_set_child (self->content, content);
+}
+
+static void
+stop_loading (WeftWindow *self)
+{
+  g_clear_object (&self->opening);
+  g_clear_handle_id (&self->progress_id, g_source_remove);
+  gtk_widget_set_visible (self->progress_row, FALSE);
+}
+
+static void
+on_message (WeftWindow *self, const char *text)
+{
+  g_autofree char *markup = g_markup_escape_text (text, -1);
+
+  adw_toast_overlay_add_toast (self->toasts, adw_toast_new (markup));
+}
+
+/* Shows a trace, or a later snapshot of the one that is shown. */
+void
+weft_window_show_trace (WeftWindow *self, WeftTrace *trace)
+{
+  if (self->workspace != NULL)
+    {
+      weft_session_set_trace (weft_workspace_get_session (self->workspace), trace);
+    }
+  else
+    {
+      set_content (self, weft_workspace_new (trace));
+      g_signal_connect_object (weft_workspace_get_session (self->workspace), "message",
+                               G_CALLBACK (on_message), self, G_CONNECT_SWAPPED);
+      if (self->files == NULL)
+        set_title (self, weft_trace_get_title (trace), NULL);
+    }
+
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self->content)) == NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (self->workspace));
+}
+
+static void
+on_trace (WeftWindow *self, WeftTrace *trace)
+{
+  weft_window_show_trace (self, trace);
+  if (!weft_trace_is_final (trace))
+    return;
+
+  stop_loading (self);
+  if (self->files->len == 1)
+    weft_recent_add (self->files->pdata[0]);
+}
+
+static void
+on_failed (WeftWindow *self, const GError *error)
+{
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource (WEFT_RESOURCES "weft-failure-page.ui");
+  g_autofree char *markup = g_markup_escape_text (error->message, -1);
+  GObject *page = gtk_builder_get_object (builder, "page");
+
+  adw_status_page_set_description (ADW_STATUS_PAGE (page), markup);
+  gtk_widget_set_visible (GTK_WIDGET (gtk_builder_get_object (builder, "folder_button")),
+                          g_error_matches (error, WEFT_ERROR, WEFT_ERROR_MISSING_SIBLINGS));
+  stop_loading (self);
+  set_content (self, page);
+}
+
+static gboolean
+update_progress (gpointer data)
+{
+  WeftWindow *self = data;
+
+  gtk_progress_bar_set_fraction (self->progress_bar, weft_opening_get_fraction (self->opening));
+  gtk_widget_set_visible (self->progress_row, TRUE);
+
+  return G_SOURCE_CONTINUE;
+}
+
+/**
+ * weft_window_open:
+ * @files: (element-type GFile): at least one; together they make one trace
+ *
+ * Returns: (transfer none): @self if it was free, or else a new window, so that no work is lost
+ */
+WeftWindow *
+weft_window_open (WeftWindow *self, GPtrArray *files)
+{
+  g_autofree char *title = weft_load_dup_title ((GFile *const *) files->pdata, files->len);
+  g_autofree char *folder = weft_dup_folder_label (files->pdata[0]);
+
+  if (self->workspace != NULL || self->opening != NULL)
+    self = weft_window_new (gtk_window_get_application (GTK_WINDOW (self)));
+
+  g_clear_pointer (&self->files, g_ptr_array_unref);
+  self->files = g_ptr_array_ref (files);
+  self->opening = weft_opening_new (files, NULL);
+  self->progress_id = g_timeout_add (PROGRESS_INTERVAL_MS, update_progress, self);
+  g_signal_connect_swapped (self->opening, "trace", G_CALLBACK (on_trace), self);
+  g_signal_connect_swapped (self->opening, "failed", G_CALLBACK (on_failed), self);
+
+  set_title (self, title, folder);
+  set_content (self, NULL);
+  gtk_window_present (GTK_WINDOW (self));
+
+  return self;
+}
+
+static void
+open_chosen (GtkWidget *self, GPtrArray *files)
+{
+  weft_window_open (WEFT_WINDOW (self), files);
+}
+
+static gboolean
+on_drop (WeftWindow *self, const GValue *value)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (const GSList *item = g_value_get_boxed (value); item != NULL; item = item->next)
+    g_ptr_array_add (files, g_object_ref (item->data));
+  if (files->len > 0)
+    weft_window_open (self, files);
+
+  return files->len > 0;
+}
+
+static void
+fill_recent_menu (WeftWindow *self)
+{
+  g_autoptr (GPtrArray) files = weft_recent_list ();
+
+  g_menu_remove_all (self->recent_menu);
+  for (guint i = 0; i < files->len; i++)
+    {
+      g_autofree char *uri = g_file_get_uri (files->pdata[i]);
+      g_autofree char *name = g_file_get_parse_name (files->pdata[i]);
+
+      weft_menu_append_text (self->recent_menu, name, "win.open-uri", g_variant_new_string (uri));
+    }
+}
+
+static void
+activate_open (GtkWidget *self, const char *name, GVariant *parameter)
+{
+  weft_choose_inputs (self, open_chosen);
+}
+
+static void
+activate_open_folder (GtkWidget *self, const char *name, GVariant *parameter)
+{
+  weft_choose_folder (self, _ ("Open the Folder of a Trace"), open_chosen);
+}
+
+static void
+activate_open_uri (GtkWidget *self, const char *name, GVariant *uri)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+
+  g_ptr_array_add (files, g_file_new_for_uri (g_variant_get_string (uri, NULL)));
+  open_chosen (self, files);
+}
+
+static void
+activate_cancel (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  WeftWindow *self = WEFT_WINDOW (widget);
+
+  stop_loading (self);
+  g_clear_pointer (&self->files, g_ptr_array_unref);
+  set_title (self, NULL, NULL);
+  set_content (self, g_object_new (WEFT_TYPE_START_PAGE, NULL));
+}
+
+static void
+activate_export (GtkWidget *self, const char *name, GVariant *parameter)
+{
+  WeftView *view = weft_workspace_get_current_view (WEFT_WINDOW (self)->workspace);
+
+  if (view != NULL)
+    weft_view_export (view);
+}
+
+static void
+activate_details (GtkWidget *self, const char *name, GVariant *parameter)
+{
+  weft_workspace_show_trace_details (WEFT_WINDOW (self)->workspace);
+}
+
+static void
+activate_view (GtkWidget *widget, const char *name, GVariant *view)
+{
+  WeftWindow *self = WEFT_WINDOW (widget);
+
+  if (self->workspace != NULL)
+    weft_workspace_show_view (self->workspace, g_variant_get_string (view, NULL));
+}
+
+/* The start page is made only if the window appears with nothing else to show. */
+static void
+weft_window_map (GtkWidget *widget)
+{
+  WeftWindow *self = WEFT_WINDOW (widget);
+
+  if (self->opening == NULL && adw_bin_get_child (self->content) == NULL)
+    activate_cancel (widget, NULL, NULL);
+
+  GTK_WIDGET_CLASS (weft_window_parent_class)->map (widget);
+}
+
+static void
+weft_window_dispose (GObject *object)
+{
+  WeftWindow *self = WEFT_WINDOW (object);
+
+  if (self->content != NULL)
+    {
+      stop_loading (self);
+      set_content (self, NULL);
+    }
+  g_clear_pointer (&self->files, g_ptr_array_unref);
+  gtk_widget_dispose_template (GTK_WIDGET (self), WEFT_TYPE_WINDOW);
+
+  G_OBJECT_CLASS (weft_window_parent_class)->dispose (object);
+}
+
+static void
+weft_window_class_init (WeftWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = weft_window_dispose;
+  widget_class->map = weft_window_map;
+
+  gtk_widget_class_install_action (widget_class, "win.open", NULL, activate_open);
+  gtk_widget_class_install_action (widget_class, "win.open-folder", NULL, activate_open_folder);
+  gtk_widget_class_install_action (widget_class, "win.open-uri", "s", activate_open_uri);
+  gtk_widget_class_install_action (widget_class, "win.cancel", NULL, activate_cancel);
+  gtk_widget_class_install_action (widget_class, "win.export", NULL, activate_export);
+  gtk_widget_class_install_action (widget_class, "win.details", NULL, activate_details);
+  gtk_widget_class_install_action (widget_class, "win.view", "s", activate_view);
+
+  gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCES "weft-window.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, window_title);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, switcher);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, trace_buttons);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, recent_menu);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, content);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, progress_row);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, progress_bar);
+  gtk_widget_class_bind_template_callback (widget_class, fill_recent_menu);
+}
+
+static void
+weft_window_init (WeftWindow *self)
+{
+  GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
+}
+
+/**
+ * weft_window_new:
+ *
+ * Returns: (transfer none): a window that is not yet shown
+ */
+WeftWindow *
+weft_window_new (GtkApplication *application)
+{
+  return g_object_new (WEFT_TYPE_WINDOW, "application", application, NULL);
+}
+
+/**
+ * weft_window_get_workspace:
+ *
+ * Returns: (transfer none) (nullable)
+ */
+WeftWorkspace *
+weft_window_get_workspace (WeftWindow *self)
+{
+  return self->workspace;
+}
+
+gboolean
+weft_window_is_loading (WeftWindow *self)
+{
+  return self->opening != NULL;
+}

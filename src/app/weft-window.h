@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/weft-workspace.h"
+
+G_BEGIN_DECLS
+
+/**
+ * WeftWindow:
+ *
+ * Shows one trace, or on the way there the start page, the progress of the load or why it failed.
+ */
+#define WEFT_TYPE_WINDOW (weft_window_get_type ())
+G_DECLARE_FINAL_TYPE (WeftWindow, weft_window, WEFT, WINDOW, AdwApplicationWindow)
+
+WeftWindow *weft_window_new (GtkApplication *application);
+WeftWindow *weft_window_open (WeftWindow *self, GPtrArray *files);
+void weft_window_show_trace (WeftWindow *self, WeftTrace *trace);
+
+WeftWorkspace *weft_window_get_workspace (WeftWindow *self);
+gboolean weft_window_is_loading (WeftWindow *self);
+
+G_END_DECLS

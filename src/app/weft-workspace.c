@@ -1,0 +1,330 @@
+#include "config.h"
+
+#include "app/weft-workspace.h"
+
+#include <glib/gi18n.h>
+
+#include "app/lanes/weft-logical-view.h"
+#include "app/lanes/weft-timeline-view.h"
+#include "app/weft-property-panel.h"
+
+#define TIMELINE "timeline"
+
+/* In the order of the switcher. The first that has data is shown first, unless the loader prefers
+ * another. */
+static const struct
+{
+  const char *name;
+  const char *title;
+  GType (*get_type) (void);
+  gboolean (*has_data) (WeftTrace *trace);
+} view_kinds[] = {
+  { TIMELINE, N_ ("Timeline"), weft_timeline_view_get_type, weft_trace_has_lanes },
+  { "logical", N_ ("Logical"), weft_logical_view_get_type, weft_trace_has_communication },
+};
+
+struct _WeftWorkspace
+{
+  AdwBin parent_instance;
+
+  GtkWidget *loss_banner;
+  GtkLabel *loss_label;
+  GtkWidget *repair_banner;
+  GtkLabel *repair_label;
+  GtkSwitch *raw_clocks_switch;
+  GtkWidget *empty_page;
+  GtkStack *stack;
+  WeftPropertyPanel *panel;
+
+  /* The timeline lives outside of the stack, so that it can stay in sight with any page of it. Each
+   * page is a holder, and its view is made when it is first wanted. */
+  AdwBin *timeline_holder;
+
+  WeftSession *session;
+  gboolean keeps_timeline;
+  gboolean has_chosen_view;
+};
+
+enum
+{
+  PROP_SHOWS_PANEL = 1,
+  PROP_KEEPS_TIMELINE
+};
+
+G_DEFINE_FINAL_TYPE (WeftWorkspace, weft_workspace, ADW_TYPE_BIN)
+
+/**
+ * weft_workspace_get_view:
+ *
+ * Returns: (transfer none) (nullable): the view called @name, if the trace has data for it
+ */
+WeftView *
+weft_workspace_get_view (WeftWorkspace *self, const char *name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (view_kinds); i++)
+    if (g_strcmp0 (view_kinds[i].name, name) == 0
+        && view_kinds[i].has_data (weft_session_get_trace (self->session)))
+      {
+        AdwBin *holder = g_str_equal (name, TIMELINE)
+                             ? self->timeline_holder
+                             : ADW_BIN (gtk_stack_get_child_by_name (self->stack, name));
+
+        if (adw_bin_get_child (holder) == NULL)
+          adw_bin_set_child (
+              holder, g_object_new (view_kinds[i].get_type (), "session", self->session, NULL));
+        return WEFT_VIEW (adw_bin_get_child (holder));
+      }
+
+  return NULL;
+}
+
+/**
+ * weft_workspace_get_current_view:
+ *
+ * Returns: (transfer none) (nullable): the one that has the focus, or else the one that is chosen
+ */
+WeftView *
+weft_workspace_get_current_view (WeftWorkspace *self)
+{
+  gboolean is_in_timeline =
+      gtk_widget_get_visible (GTK_WIDGET (self->timeline_holder))
+      && gtk_widget_get_focus_child (GTK_WIDGET (self->timeline_holder)) != NULL;
+
+  return weft_workspace_get_view (
+      self, is_in_timeline ? TIMELINE : gtk_stack_get_visible_child_name (self->stack));
+}
+
+static void
+arrange_views (WeftWorkspace *self)
+{
+  const char *name = gtk_stack_get_visible_child_name (self->stack);
+  WeftView *chosen = self->session != NULL ? weft_workspace_get_view (self, name) : NULL;
+  gboolean is_timeline = g_strcmp0 (name, TIMELINE) == 0;
+
+  if (chosen == NULL)
+    return;
+
+  gtk_widget_set_visible (
+      GTK_WIDGET (self->timeline_holder),
+      is_timeline || (self->keeps_timeline && weft_workspace_get_view (self, TIMELINE) != NULL));
+  gtk_widget_set_visible (GTK_WIDGET (self->stack), !is_timeline);
+  gtk_widget_grab_focus (GTK_WIDGET (chosen));
+}
+
+static void
+on_page_changed (WeftWorkspace *self)
+{
+  self->has_chosen_view = TRUE;
+  arrange_views (self);
+}
+
+void
+weft_workspace_show_view (WeftWorkspace *self, const char *name)
+{
+  if (weft_workspace_get_view (self, name) != NULL)
+    gtk_stack_set_visible_child_name (self->stack, name);
+}
+
+/* Metadata and diagnostics are what the panel shows when nothing is selected. */
+void
+weft_workspace_show_trace_details (WeftWorkspace *self)
+{
+  weft_session_select (self->session, (WeftRef){ 0 });
+  g_object_set (self, "shows-panel", TRUE, NULL);
+}
+
+static void
+update_banners (WeftWorkspace *self)
+{
+  WeftTrace *trace = weft_session_get_repaired_trace (self->session);
+  gboolean is_repaired = weft_trace_get_recorded (trace) != trace;
+  guint count;
+  const WeftDiagnostic *diagnostics = weft_trace_get_diagnostics (trace, &count);
+  gboolean has_loss = count > 0 && diagnostics[0].severity == WEFT_SEVERITY_LOSS;
+
+  gtk_label_set_label (self->loss_label,
+                       has_loss ? weft_trace_get_string (trace, diagnostics[0].message) : "");
+  gtk_widget_set_visible (self->loss_banner, has_loss);
+  gtk_label_set_label (self->repair_label,
+                       is_repaired ? weft_trace_get_string (trace, diagnostics[count - 1].message)
+                                   : "");
+  gtk_widget_set_visible (self->repair_banner, is_repaired);
+}
+
+static void
+on_trace_changed (WeftWorkspace *self)
+{
+  WeftTrace *trace = weft_session_get_trace (self->session);
+  gboolean has_chosen_view = self->has_chosen_view;
+  const char *best = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (view_kinds); i++)
+    if (view_kinds[i].has_data (trace)
+        && (best == NULL
+            || g_str_equal (view_kinds[i].name, weft_trace_get_preferred_view (trace))))
+      best = view_kinds[i].name;
+
+  /* The best comes first, so that the stack does not make a view that nobody sees. */
+  if (best != NULL)
+    gtk_widget_set_visible (gtk_stack_get_child_by_name (self->stack, best), TRUE);
+  if (best != NULL && !has_chosen_view)
+    gtk_stack_set_visible_child_name (self->stack, best);
+  for (gsize i = 0; i < G_N_ELEMENTS (view_kinds); i++)
+    gtk_widget_set_visible (gtk_stack_get_child_by_name (self->stack, view_kinds[i].name),
+                            view_kinds[i].has_data (trace));
+
+  self->has_chosen_view = has_chosen_view;
+  gtk_widget_set_visible (self->empty_page, best == NULL && weft_trace_is_final (trace));
+  update_banners (self);
+}
+
+static void
+on_reveal (WeftWorkspace *self)
+{
+  WeftRef selection = weft_session_get_selection (self->session);
+  WeftView *view = weft_workspace_get_view (self, gtk_stack_get_visible_child_name (self->stack));
+
+  for (gsize i = 0;
+       i < G_N_ELEMENTS (view_kinds) && (view == NULL || !weft_view_can_show (view, selection));
+       i++)
+    {
+      view = weft_workspace_get_view (self, view_kinds[i].name);
+      if (view != NULL && weft_view_can_show (view, selection)
+          && !gtk_widget_get_mapped (GTK_WIDGET (view)))
+        gtk_stack_set_visible_child_name (self->stack, view_kinds[i].name);
+    }
+}
+
+static gboolean
+weft_workspace_grab_focus (GtkWidget *widget)
+{
+  WeftView *view = weft_workspace_get_current_view (WEFT_WORKSPACE (widget));
+
+  return view != NULL && gtk_widget_grab_focus (GTK_WIDGET (view));
+}
+
+static void
+weft_workspace_dispose (GObject *object)
+{
+  WeftWorkspace *self = WEFT_WORKSPACE (object);
+
+  g_clear_object (&self->session);
+  gtk_widget_dispose_template (GTK_WIDGET (self), WEFT_TYPE_WORKSPACE);
+
+  G_OBJECT_CLASS (weft_workspace_parent_class)->dispose (object);
+}
+
+static void
+weft_workspace_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  WeftWorkspace *self = WEFT_WORKSPACE (object);
+
+  g_value_set_boolean (value, id == PROP_SHOWS_PANEL
+                                  ? gtk_widget_get_visible (GTK_WIDGET (self->panel))
+                                  : self->keeps_timeline);
+}
+
+static void
+weft_workspace_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  WeftWorkspace *self = WEFT_WORKSPACE (object);
+
+  if (id == PROP_SHOWS_PANEL)
+    {
+      gtk_widget_set_visible (GTK_WIDGET (self->panel), g_value_get_boolean (value));
+    }
+  else
+    {
+      self->keeps_timeline = g_value_get_boolean (value);
+      arrange_views (self);
+    }
+}
+
+static void
+weft_workspace_class_init (WeftWorkspaceClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->dispose = weft_workspace_dispose;
+  object_class->get_property = weft_workspace_get_property;
+  object_class->set_property = weft_workspace_set_property;
+  widget_class->grab_focus = weft_workspace_grab_focus;
+
+  g_object_class_install_property (
+      object_class, PROP_SHOWS_PANEL,
+      g_param_spec_boolean ("shows-panel", NULL, NULL, TRUE,
+                            G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+  g_object_class_install_property (
+      object_class, PROP_KEEPS_TIMELINE,
+      g_param_spec_boolean ("keeps-timeline", NULL, NULL, FALSE,
+                            G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+
+  g_type_ensure (WEFT_TYPE_PROPERTY_PANEL);
+  gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCES "weft-workspace.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, loss_banner);
+  gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, loss_label);
+  gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, repair_banner);
+  gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, repair_label);
+  gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, raw_clocks_switch);
+  gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, empty_page);
+  gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, timeline_holder);
+  gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, stack);
+  gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, panel);
+  gtk_widget_class_bind_template_callback (widget_class, on_page_changed);
+}
+
+static void
+weft_workspace_init (WeftWorkspace *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (view_kinds); i++)
+    gtk_stack_add_titled (self->stack, g_object_new (ADW_TYPE_BIN, "visible", FALSE, NULL),
+                          view_kinds[i].name, _ (view_kinds[i].title));
+}
+
+/**
+ * weft_workspace_new:
+ *
+ * Returns: (transfer floating)
+ */
+WeftWorkspace *
+weft_workspace_new (WeftTrace *trace)
+{
+  WeftWorkspace *self = g_object_new (WEFT_TYPE_WORKSPACE, NULL);
+
+  self->session = weft_session_new (trace);
+  weft_property_panel_set_session (self->panel, self->session);
+  g_object_bind_property (self->raw_clocks_switch, "active", self->session, "raw-clocks",
+                          G_BINDING_BIDIRECTIONAL);
+  g_signal_connect_object (self->session, "trace-changed", G_CALLBACK (on_trace_changed), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_object (self->session, "reveal", G_CALLBACK (on_reveal), self,
+                           G_CONNECT_SWAPPED);
+  on_trace_changed (self);
+
+  return self;
+}
+
+/**
+ * weft_workspace_get_session:
+ *
+ * Returns: (transfer none)
+ */
+WeftSession *
+weft_workspace_get_session (WeftWorkspace *self)
+{
+  return self->session;
+}
+
+/**
+ * weft_workspace_get_stack:
+ *
+ * Returns: (transfer none): a page for each view, for a switcher
+ */
+GtkStack *
+weft_workspace_get_stack (WeftWorkspace *self)
+{
+  return self->stack;
+}

@@ -1,0 +1,4 @@
+programs = {
+  'logical-view': {'window': true},
+  'timeline-view': {'window': true},
+}

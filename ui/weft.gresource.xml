@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/weft">
+    <file>style.css</file>
+    <file preprocess="xml-stripblanks" alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file preprocess="xml-stripblanks">weft-fact-row.ui</file>
+    <file preprocess="xml-stripblanks">weft-failure-page.ui</file>
+    <file preprocess="xml-stripblanks">weft-lane-menu.ui</file>
+    <file preprocess="xml-stripblanks">weft-lane-view.ui</file>
+    <file preprocess="xml-stripblanks">weft-listing-window.ui</file>
+    <file preprocess="xml-stripblanks">weft-logical-controls.ui</file>
+    <file preprocess="xml-stripblanks">weft-property-panel.ui</file>
+    <file preprocess="xml-stripblanks">weft-start-page.ui</file>
+    <file preprocess="xml-stripblanks">weft-timeline-controls.ui</file>
+    <file preprocess="xml-stripblanks">weft-window.ui</file>
+    <file preprocess="xml-stripblanks">weft-workspace.ui</file>
+  </gresource>
+</gresources>
