@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "loading/weft-origin.h"
 #include "model/weft-scan.h"
 #include "query/weft-query-run.h"
 #include "util/weft-format.h"
@@ -31,7 +32,7 @@ write_result (GOutputStream *output, gpointer user_data, GError **error)
   if (trace == NULL)
     return FALSE;
 
-  if (job->reads_events || !weft_load_has_records (trace))
+  if (job->reads_events || weft_trace_get_origin (trace) == NULL)
     weft_trace_scan (trace, NULL, cursor);
   if (!weft_query_run_finish (run, error))
     return FALSE;

@@ -1,4 +1,5 @@
 libweft_sources += files(
+  'weft-describe-calls.c',
   'weft-describe-causality.c',
   'weft-describe-events.c',
   'weft-describe-graphs.c',

@@ -18,6 +18,7 @@ void _weft_describe_graph (WeftDescription *self, WeftRef ref);
 void _weft_describe_node (WeftDescription *self, WeftRef ref);
 void _weft_describe_edge (WeftDescription *self, WeftRef ref);
 void _weft_describe_block (WeftDescription *self, WeftRef ref);
+void _weft_describe_call (WeftDescription *self, WeftRef ref);
 
 void _weft_description_add_count (WeftDescription *self, const char *key, guint64 count);
 void _weft_description_add_endpoints (WeftDescription *self,

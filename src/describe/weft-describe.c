@@ -26,6 +26,7 @@ weft_describe (WeftTrace *trace, WeftRef ref)
     [WEFT_REF_NODE] = _weft_describe_node,
     [WEFT_REF_EDGE] = _weft_describe_edge,
     [WEFT_REF_BLOCK] = _weft_describe_block,
+    [WEFT_REF_CALL] = _weft_describe_call,
   };
   WeftDescription *description = weft_description_new (trace);
 

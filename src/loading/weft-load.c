@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "loading/weft-origin.h"
 #include "loading/weft-registry.h"
 
 /* One load. The sources go to a loader's load(), or to one of its exporters. */
@@ -62,6 +63,12 @@ run_loader (Load *self,
   if (!is_read)
     return FALSE;
 
+  if (loader->read_records != NULL)
+    {
+      g_autoptr (WeftOrigin) origin = weft_origin_new (loader, &self->request);
+
+      weft_builder_attach (self->builder, G_OBJECT (origin));
+    }
   self->n_loaded++;
 
   return !g_cancellable_set_error_if_cancelled (self->request.cancellable, error);
@@ -261,13 +268,4 @@ weft_load (GFile *const *inputs,
            GError **error)
 {
   return weft_load_and_export (inputs, n_inputs, options, NULL, NULL, cancellable, error);
-}
-
-/* Whether the input of @trace has records of its own for queries, besides its events. */
-gboolean
-weft_load_has_records (WeftTrace *trace)
-{
-  const WeftLoader *loader = weft_registry_find (weft_trace_get_format (trace));
-
-  return loader != NULL && loader->read_records != NULL;
 }

@@ -12,7 +12,7 @@ G_BEGIN_DECLS
  * @progress: (nullable)
  * @snapshot_func: (nullable)
  * @cursor: (nullable): a loader that has records of its own moves this over them, and loads no
- *   events; see weft_load_has_records()
+ *   events; the trace then has a #WeftOrigin
  *
  * All zeroes is a plain load.
  */
@@ -41,6 +41,5 @@ WeftTrace *weft_load_and_export (GFile *const *inputs,
                                  GOutputStream *output,
                                  GCancellable *cancellable,
                                  GError **error);
-gboolean weft_load_has_records (WeftTrace *trace);
 
 G_END_DECLS

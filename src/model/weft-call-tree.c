@@ -109,6 +109,7 @@ lay_out (WeftCallTree *self, const Measure *values, const Measure *widths)
       }
 
   self->frames = g_new (WeftFrame, n_nodes);
+  self->frames_by_node = g_new0 (guint32, n_nodes);
   self->frames[self->n_frames++] =
       (WeftFrame){ WEFT_PROFILE_ROOT, WEFT_NONE, 0, values->own, values->total, 0, 1 };
 
@@ -117,6 +118,7 @@ lay_out (WeftCallTree *self, const Measure *values, const Measure *widths)
       const WeftFrame *parent = &self->frames[i];
       double start = parent->start;
 
+      self->frames_by_node[parent->node] = i;
       if (parent->depth == row_starts.length)
         *weft_vector_push (&row_starts, guint32) = i;
 
@@ -184,6 +186,7 @@ weft_call_tree_finalize (gpointer data)
   g_object_unref (self->profile);
   g_free (self->frames);
   g_free (self->row_starts);
+  g_free (self->frames_by_node);
 }
 
 void
@@ -216,6 +219,14 @@ double
 weft_call_tree_get_value (const WeftCallTree *self, guint32 frame)
 {
   return self->width_metric == self->metric ? self->frames[frame].total : self->frames[frame].own;
+}
+
+/* The frame of a node of the profile, or %WEFT_NONE if it has none. */
+guint32
+weft_call_tree_find_node (const WeftCallTree *self, guint32 node)
+{
+  return node == WEFT_PROFILE_ROOT || self->frames_by_node[node] != 0 ? self->frames_by_node[node]
+                                                                      : WEFT_NONE;
 }
 
 /* The first frame at @depth that ends after @place, or the first of the next row. */

@@ -50,6 +50,9 @@ typedef struct
   guint32 n_frames;
   guint32 *row_starts;
   guint32 n_rows;
+
+  /*< private >*/
+  guint32 *frames_by_node;
 } WeftCallTree;
 
 WeftCallTree *weft_call_tree_new (WeftProfile *profile, guint32 metric, guint32 part);
@@ -59,6 +62,7 @@ void weft_call_tree_unref (WeftCallTree *self);
 WeftNameId weft_call_tree_get_name_id (const WeftCallTree *self, guint32 frame);
 const char *weft_call_tree_get_name (const WeftCallTree *self, guint32 frame);
 double weft_call_tree_get_value (const WeftCallTree *self, guint32 frame);
+guint32 weft_call_tree_find_node (const WeftCallTree *self, guint32 node);
 guint32 weft_call_tree_find_after (const WeftCallTree *self, guint32 depth, double place);
 WeftTable *weft_call_tree_to_table (const WeftCallTree *self);
 

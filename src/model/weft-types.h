@@ -52,6 +52,7 @@ typedef enum
   WEFT_REF_NODE, /* index: its row in the graph, as for the next two */
   WEFT_REF_EDGE,
   WEFT_REF_BLOCK,
+  WEFT_REF_CALL, /* owner: one of the trace's profiles; series: its part; index: its node */
 } WeftRefKind;
 
 /**

@@ -8,6 +8,7 @@ libweft_sources += files(
   'weft-lets.c',
   'weft-line-sinks.c',
   'weft-matcher.c',
+  'weft-query-hints.c',
   'weft-query.c',
   'weft-query-run.c',
   'weft-record-list.c',

@@ -236,16 +236,25 @@ name_result (Parser *parser, const Signature *signature, const WeftQueryCall *ca
   return g_string_chunk_insert_const (parser->query->strings, name);
 }
 
+static const Signature *
+find_signature (const Signature *signatures, const char *name)
+{
+  for (; signatures->name != NULL; signatures++)
+    if (g_ascii_strcasecmp (signatures->name, name) == 0)
+      return signatures;
+
+  return NULL;
+}
+
 /* The operator's @name has just been read. */
 static gboolean
-parse_call (Parser *parser, const char *name, const Signature *signature, WeftQueryCall *call)
+parse_call (Parser *parser, const char *name, const Signature *signatures, WeftQueryCall *call)
 {
+  const Signature *signature = find_signature (signatures, name);
   g_autoptr (GPtrArray) arguments = g_ptr_array_new ();
   char *end;
 
-  while (signature->name != NULL && g_ascii_strcasecmp (signature->name, name) != 0)
-    signature++;
-  if (signature->name == NULL)
+  if (signature == NULL)
     return fail (parser, _ ("“%s” is not an operator of this clause"), name);
   if (!parse_arguments (parser, arguments))
     return FALSE;
@@ -633,7 +642,9 @@ add_operators (GStrvBuilder *words, const Signature *signatures)
       gboolean is_bare = signature->most_operands == 0 && signature->factor == FACTOR_NONE;
       g_autofree char *word = g_strconcat (signature->name, is_bare ? "()" : "(", NULL);
 
-      g_strv_builder_add (words, word);
+      if (signatures == aggregation_signatures
+          || find_signature (aggregation_signatures, signature->name) == NULL)
+        g_strv_builder_add (words, word);
     }
 }
 

@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-#include "model/weft-call-tree.h"
+#include "describe/weft-describe.h"
+#include "paint/weft-flame.h"
 
 static WeftProfile *
 get_profile (WeftTrace *trace, guint n_profiles, guint index)
@@ -151,6 +152,80 @@ test_series_by_iteration (void)
   assert_tree (get_profile (trace, 1, 0), "sum#x", 0, "a:9/9");
 }
 
+static void
+test_description (void)
+{
+  g_autofree char *path = write_stream (
+      "told.cali", "mpi.rank=0 region=a sum#x=1\nmpi.rank=0 region=a region=b sum#x=2\n"
+                   "mpi.rank=1 region=a region=b sum#x=4\n!user=me");
+  g_autoptr (WeftTrace) trace = weft_test_load (path);
+  g_autoptr (WeftDescription) call =
+      weft_describe (trace, (WeftRef){ WEFT_REF_CALL, 0, WEFT_PROFILE_ALL_PARTS, 1 });
+  g_autoptr (WeftDescription) run =
+      weft_describe (trace, (WeftRef){ WEFT_REF_CALL, 0, 1, WEFT_PROFILE_ROOT });
+
+  g_assert_cmpstr (call->title, ==, "a");
+  g_assert_cmpstr (weft_description_lookup (call, "sum#x"), ==, "7, self 1");
+  g_assert_cmpstr (weft_description_lookup (call, "Rank 1"), ==, "4, self 0");
+  g_assert_cmpstr (weft_description_lookup (run, "sum#x"), ==, "4, self 0");
+  g_assert_cmpstr (weft_description_lookup (run, "user"), ==, "me");
+}
+
+/* Whatever a click finds is what is painted there. */
+static void
+test_flame (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_source ("tests/fixtures/caliper/mpi-profile.cali");
+  g_autoptr (WeftCallTree) tree =
+      weft_call_tree_new (get_profile (trace, 1, 0), 0, WEFT_PROFILE_ALL_PARTS);
+  g_autoptr (WeftText) text = weft_text_new ();
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, 400, 100);
+  cairo_t *cr = cairo_create (surface);
+  const guint32 *pixels = (guint32 *) cairo_image_surface_get_data (surface);
+  WeftFlame flame = { tree,
+                      weft_palette_get (FALSE),
+                      { .width = 400, .height = 100, .row_height = 10 },
+                      WEFT_NONE,
+                      WEFT_NONE };
+  guint n_hits = 0;
+
+  for (guint32 frame = 1; frame < tree->n_frames; frame++)
+    {
+      guint y = 10 * tree->frames[frame].depth + 4;
+
+      weft_viewport_show (&flame.viewport, weft_flame_get_range (&flame, frame), 0.5);
+      weft_flame_paint (&flame, cr, text);
+      cairo_surface_flush (surface);
+      g_assert_cmpuint (weft_flame_pick (&flame, 101, y), ==, frame);
+      g_assert_cmpuint (weft_flame_pick (&flame, 298, y), ==, frame);
+      g_assert_cmpuint (weft_flame_pick (&flame, 98, y), !=, frame);
+      g_assert_cmphex (pixels[400 * y + 200] | 0xff000000, ==,
+                       weft_palette_get_name_colour (flame.palette, weft_trace_get_catalog (trace),
+                                                     weft_call_tree_get_name_id (tree, frame)));
+      n_hits++;
+    }
+  g_assert_cmpuint (n_hits, >, 20);
+
+  cairo_destroy (cr);
+  cairo_surface_destroy (surface);
+}
+
+static void
+test_render (void)
+{
+  g_autofree char *path = weft_test_source_path ("tests/fixtures/caliper/mpi-profile.cali");
+  g_autofree char *picture = weft_test_scratch_path ("flame.svg");
+  g_auto (WeftTestRun) good =
+      weft_test_run_cli ("render", path, "--metric", "Calls", "--rank", "3", "-o", picture, NULL);
+  g_auto (WeftTestRun) bad =
+      weft_test_run_cli ("render", path, "--metric", "none", "-o", picture, NULL);
+
+  g_assert_cmpint (good.status, ==, 0);
+  g_assert_true (g_file_test (picture, G_FILE_TEST_EXISTS));
+  g_assert_cmpint (bad.status, ==, 2);
+  g_assert_nonnull (strstr (bad.errors, "This profile has: time, Calls"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -162,6 +237,9 @@ main (int argc, char **argv)
   g_test_add_func ("/caliper/profiles/samples", test_samples);
   g_test_add_func ("/caliper/profiles/time-series", test_time_series);
   g_test_add_func ("/caliper/profiles/series-by-iteration", test_series_by_iteration);
+  g_test_add_func ("/caliper/profiles/description", test_description);
+  g_test_add_func ("/caliper/profiles/flame", test_flame);
+  g_test_add_func ("/caliper/profiles/render", test_render);
 
   return g_test_run ();
 }

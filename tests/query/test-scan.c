@@ -4,8 +4,10 @@
 
 #include "query/run-query.h"
 
+#include "loading/weft-origin.h"
 #include "model/weft-navigate.h"
 #include "model/weft-scan.h"
+#include "query/weft-query-hints.h"
 #include "query/weft-query-run.h"
 
 #define N_NAMES 3
@@ -254,6 +256,69 @@ test_graph_nodes (void)
       "path,graph,name,node.inputs,node.outputs\nf/Parse,0,Add,2,0\nf/Parse,0,Con,0,2\n");
 }
 
+static gboolean
+visit_nothing (const WeftRecord *record, gpointer user_data)
+{
+  return TRUE;
+}
+
+static WeftQueryHints *
+make_hints (WeftTrace *trace, WeftOrigin *origin)
+{
+  g_auto (WeftCursor) cursor = { .dictionary = weft_dictionary_new (), .visit = visit_nothing };
+
+  if (origin != NULL)
+    g_assert_true (weft_origin_read (origin, &cursor, NULL, NULL));
+  else
+    weft_trace_scan (trace, NULL, &cursor);
+
+  return weft_query_hints_new (cursor.dictionary);
+}
+
+/* Every example that is offered names only what the input has, and finds something. */
+static void
+test_examples_fit (void)
+{
+  const char *const inputs[] = { "data/samples/eztrace-late", "data/samples/caliper-mpi",
+                                 "tests/fixtures/caliper/mpi-profile.cali" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (inputs); i++)
+    {
+      g_autofree char *path = weft_test_source_path (inputs[i]);
+      g_autoptr (WeftTrace) trace = weft_test_load (path);
+      WeftOrigin *origin = weft_trace_get_origin (trace);
+      g_autoptr (WeftQueryHints) hints = make_hints (trace, origin);
+
+      g_assert_cmpuint (hints->examples->len, >=, 3);
+      for (guint k = 0; k < hints->examples->len; k++)
+        {
+          g_autofree char *query = g_strconcat (
+              g_array_index (hints->examples, WeftQueryExample, k).text, " FORMAT csv", NULL);
+          g_autofree char *answer = origin != NULL ? run_query_on_file (query, path)
+                                                   : run_query_on_trace (query, trace, NULL);
+
+          g_assert_cmpuint (strlen (strchr (answer, '\n')), >, 4);
+        }
+    }
+}
+
+static void
+test_completion (void)
+{
+  g_autoptr (WeftTrace) trace = make_trace (WEFT_NANOSECONDS_PER_SECOND);
+  g_autoptr (WeftQueryHints) hints = make_hints (trace, NULL);
+  guint n_typed;
+  g_autoptr (GPtrArray) matches = weft_query_hints_complete (hints, "select sum(RA", &n_typed);
+  g_autofree char *all = NULL;
+
+  g_ptr_array_add (matches, NULL);
+  all = g_strjoinv (" ", (GStrv) matches->pdata);
+  g_assert_cmpuint (n_typed, ==, 2);
+  g_assert_cmpstr (
+      all, ==,
+      "rank ratio( operation receiver.rank time.duration.ns time.inclusive.duration.ns track");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -267,6 +332,8 @@ main (int argc, char **argv)
   g_test_add_func ("/scan/ranges-against-brute-force", test_ranges_against_brute_force);
   g_test_add_func ("/scan/recording", test_recording);
   g_test_add_func ("/scan/graph-nodes", test_graph_nodes);
+  g_test_add_func ("/scan/examples-fit", test_examples_fit);
+  g_test_add_func ("/scan/completion", test_completion);
 
   return g_test_run ();
 }

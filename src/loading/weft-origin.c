@@ -1,0 +1,91 @@
+#include "config.h"
+
+#include "loading/weft-origin.h"
+
+struct _WeftOrigin
+{
+  GObject parent_instance;
+
+  const WeftLoader *loader;
+  GPtrArray *files;
+  GHashTable *options;
+};
+
+G_DEFINE_FINAL_TYPE (WeftOrigin, weft_origin, G_TYPE_OBJECT)
+
+static void
+weft_origin_finalize (GObject *object)
+{
+  WeftOrigin *self = WEFT_ORIGIN (object);
+
+  g_ptr_array_unref (self->files);
+  g_hash_table_unref (self->options);
+
+  G_OBJECT_CLASS (weft_origin_parent_class)->finalize (object);
+}
+
+static void
+weft_origin_class_init (WeftOriginClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = weft_origin_finalize;
+}
+
+static void
+weft_origin_init (WeftOrigin *self)
+{
+  self->files = g_ptr_array_new_with_free_func (g_object_unref);
+}
+
+/**
+ * weft_origin_new:
+ *
+ * Returns: (transfer full)
+ */
+WeftOrigin *
+weft_origin_new (const WeftLoader *loader, const WeftLoadRequest *request)
+{
+  WeftOrigin *self = g_object_new (WEFT_TYPE_ORIGIN, NULL);
+
+  self->loader = loader;
+  self->options = g_hash_table_ref (request->options);
+  for (guint i = 0; i < request->n_sources; i++)
+    g_ptr_array_add (self->files, g_object_ref (weft_source_get_file (request->sources[i])));
+
+  return self;
+}
+
+/**
+ * weft_trace_get_origin:
+ *
+ * Returns: (transfer none) (nullable)
+ */
+WeftOrigin *
+weft_trace_get_origin (WeftTrace *trace)
+{
+  g_autoptr (GPtrArray) origins = weft_trace_dup_attachments (trace, WEFT_TYPE_ORIGIN);
+
+  return origins->len > 0 ? origins->pdata[0] : NULL;
+}
+
+/* Moves @cursor over the records. Damage was reported with the trace, and is not again. */
+gboolean
+weft_origin_read (WeftOrigin *self, WeftCursor *cursor, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (WeftBuilder) reports = weft_builder_new ("");
+  g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func (g_object_unref);
+  WeftProgress progress = { 0 };
+
+  for (guint i = 0; i < self->files->len; i++)
+    g_ptr_array_add (sources, weft_source_new (self->files->pdata[i], &progress, cancellable));
+
+  return self->loader->read_records (
+      &(WeftLoadRequest){
+          .sources = (WeftSource *const *) sources->pdata,
+          .n_sources = sources->len,
+          .options = self->options,
+          .n_shares = 1,
+          .progress = &progress,
+          .cancellable = cancellable,
+      },
+      reports, cursor, error);
+}
