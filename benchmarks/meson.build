@@ -14,6 +14,7 @@ measure_graphs = executable('measure-graphs', 'graphs/measure-graphs.c', depende
 
 # From NAME, for the script NAME.py, to what it runs besides weft-cli.
 benchmarks = {
+  'draw-graphs': [measure_graphs],
   'queries': [generate_trace],
   'render-traces': [generate_trace],
   'rir-recordings': [],

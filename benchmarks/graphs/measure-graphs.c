@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "graph/weft-graph-request.h"
 #include "loading/weft-load.h"
 #include "paint/graph/weft-graph-painter.h"
 
@@ -18,6 +19,13 @@
 #define FRAMES 40
 #define WIDTH 1920
 #define HEIGHT 1080
+
+typedef enum
+{
+  UNFILTERED,
+  FILTERED,
+  COMPARED, /* with the phase before */
+} Way;
 
 static WeftTrace *
 load (const char *path)
@@ -31,16 +39,18 @@ load (const char *path)
 }
 
 static WeftGraphScene *
-lay_out (WeftGraphSet *set, WeftGraphId id, gboolean filters, const WeftGraphScene *previous)
+lay_out (WeftGraphSet *set, WeftGraphId id, Way way, WeftGraphScene *previous)
 {
-  const WeftGraph *graph = weft_graph_set_get_graph (set, id);
-  g_autoptr (GArray) rules = weft_graph_dialect_dup_default_rules (graph->dialect);
-  WeftSceneOptions options = { .previous = previous };
+  g_autoptr (WeftFilterBook) book = way != UNFILTERED ? weft_filter_book_new () : NULL;
+  WeftGraphRequest request = { .set = set, .graph = id, .book = book, .previous = previous };
 
-  options.filters.rules = (WeftGraphRule *) rules->data;
-  options.filters.n_rules = filters ? rules->len : 0;
+  if (way == COMPARED)
+    {
+      request.base_set = set;
+      request.base = weft_graph_set_get_graph (set, id)->previous;
+    }
 
-  return weft_graph_scene_new (set, graph, &options, NULL, NULL);
+  return weft_graph_request_run (&request, NULL, NULL);
 }
 
 static int
@@ -120,7 +130,7 @@ measure_drawing (WeftGraphSet *set, WeftGraphId id, GArray *times)
       gint64 start = g_get_monotonic_time ();
 
       g_clear_pointer (&scene, weft_graph_scene_unref);
-      frame.scene = scene = lay_out (set, id, FALSE, NULL);
+      frame.scene = scene = lay_out (set, id, UNFILTERED, NULL);
       add (times, milliseconds_since (start));
     }
   printf ("{\"nodes\": %u, \"layout_ms\": %.2f, \"frame_ms\": {", scene->n_boxes,
@@ -143,12 +153,12 @@ static void
 measure_step (WeftGraphSet *set, WeftGraphId id, GArray *times)
 {
   const WeftGraph *graph = weft_graph_set_get_graph (set, id);
-  g_autoptr (WeftGraphScene) before = lay_out (set, graph->previous, TRUE, NULL);
+  g_autoptr (WeftGraphScene) before = lay_out (set, graph->previous, FILTERED, NULL);
 
   for (guint i = 0; i < ROUNDS; i++)
     {
       gint64 start = g_get_monotonic_time ();
-      g_autoptr (WeftGraphScene) after = lay_out (set, id, TRUE, before);
+      g_autoptr (WeftGraphScene) after = lay_out (set, id, COMPARED, before);
 
       add (times, milliseconds_since (start));
     }
@@ -199,8 +209,8 @@ measure_drift (WeftGraphSet *set, GArray *stable_movements, GArray *fresh_moveme
             g_autoptr (WeftGraphScene) stable_before = g_steal_pointer (&stable);
             g_autoptr (WeftGraphScene) fresh_before = g_steal_pointer (&fresh);
 
-            stable = lay_out (set, phases.rows[i], TRUE, stable_before);
-            fresh = lay_out (set, phases.rows[i], TRUE, NULL);
+            stable = lay_out (set, phases.rows[i], FILTERED, stable_before);
+            fresh = lay_out (set, phases.rows[i], FILTERED, NULL);
             if (stable_before == NULL)
               continue;
             add_movements (stable_movements, stable_before, stable);

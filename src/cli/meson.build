@@ -8,7 +8,9 @@ cli_sources = files(
   'weft-cli-table.c',
   'weft-cli.c',
   'weft-cli-export.c',
+  'weft-cli-graph.c',
   'weft-cli-info.c',
+  'weft-cli-render-graph.c',
   'weft-cli-render-lanes.c',
   'weft-cli-render.c',
 )

@@ -110,21 +110,16 @@ compare_graphs (const Inputs *inputs, GError **error)
   return weft_graph_diff_to_table (diff);
 }
 
-static gboolean
-has_graphs (WeftTrace *trace)
-{
-  return weft_graph_set_get_n_graphs (weft_trace_get_graphs (trace)) > 0;
-}
-
 /* What both inputs hold decides what is compared. */
 static WeftTable *
 compare (const Inputs *inputs, GError **error)
 {
-  if (has_graphs (inputs->before) && has_graphs (inputs->after))
+  if (weft_trace_has_graphs (inputs->before) && weft_trace_has_graphs (inputs->after))
     return compare_graphs (inputs, error);
 
   weft_fail (error, WEFT_ERROR_UNSUPPORTED, _ ("%s has no graphs to compare"),
-             weft_trace_get_title (has_graphs (inputs->before) ? inputs->after : inputs->before));
+             weft_trace_get_title (weft_trace_has_graphs (inputs->before) ? inputs->after
+                                                                          : inputs->before));
   return NULL;
 }
 

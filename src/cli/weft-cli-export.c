@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "cli/weft-cli-graph.h"
+#include "export/weft-graph-export.h"
 #include "export/weft-igv-writer.h"
 #include "export/weft-messages.h"
 #include "loading/weft-registry.h"
@@ -13,6 +15,7 @@ typedef struct
   WeftCall *call;
   char *format;
   char **groups;
+  WeftGraphOptions graph;
   WeftTrace *trace;
 } Export;
 
@@ -65,8 +68,21 @@ write_igv_xml (GOutputStream *output, gpointer data, GError **error)
       output, &(WeftIgvExport){ set, (const WeftRef *) chosen->data, chosen->len }, error);
 }
 
+static gboolean
+write_graph (GOutputStream *output, gpointer data, GError **error)
+{
+  const Export *self = data;
+  WeftWriteFunc write =
+      g_str_equal (self->format, "dot") ? weft_graph_write_dot : weft_graph_write_layout;
+  g_autoptr (WeftGraphScene) scene = weft_graph_options_lay_out (&self->graph, self->trace, error);
+
+  return scene != NULL && write (output, scene, error);
+}
+
 static const Format formats[] = {
+  { "dot", write_graph },
   { "igv-xml", write_igv_xml },
+  { "layout", write_graph },
   { "messages", write_messages },
 };
 
@@ -98,6 +114,7 @@ export_clear (Export *self)
 {
   g_free (self->format);
   g_strfreev (self->groups);
+  weft_graph_options_clear (&self->graph);
   g_clear_object (&self->trace);
 }
 
@@ -115,9 +132,10 @@ weft_cli_export (WeftCall *call, GError **error)
       N_ ("For igv-xml: write only this group; may be repeated"), "N" },
     G_OPTION_ENTRY_NULL,
   };
+  g_autofree GOptionEntry *all_entries = weft_graph_options_extend (&self.graph, entries);
   guint chosen;
 
-  if (!weft_call_parse (call, entries, WEFT_CALL_LOADS | WEFT_CALL_WRITES, error)
+  if (!weft_call_parse (call, all_entries, WEFT_CALL_LOADS | WEFT_CALL_WRITES, error)
       || !weft_cli_parse_choice ("--format", self.format != NULL ? self.format : "",
                                  (const char *const *) ids, &chosen, error))
     return FALSE;

@@ -22,6 +22,7 @@ static const View views[] = {
   { "timeline", weft_trace_has_lanes, weft_render_timeline, N_ ("It has no lanes of events") },
   { "logical", weft_trace_has_communication, weft_render_logical,
     N_ ("It has no messages, collectives or other links") },
+  { "graph", weft_trace_has_graphs, weft_render_graph, N_ ("It has no graphs") },
   { "statistics", weft_trace_has_profiles, weft_render_statistics, N_ ("It has no profile") },
 };
 
@@ -34,6 +35,7 @@ weft_render_clear (WeftRender *self)
   g_free (self->colour);
   g_free (self->metric);
   g_free (self->rank);
+  weft_graph_options_clear (&self->graph);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftRender, weft_render_clear)
@@ -105,10 +107,10 @@ weft_cli_render (WeftCall *call, GError **error)
   g_autofree char *size = NULL;
   gboolean is_dark = FALSE;
   const GOptionEntry entries[] = {
-    { "view", 0, 0, G_OPTION_ARG_STRING, &view_name, N_ ("timeline, logical or statistics"),
+    { "view", 0, 0, G_OPTION_ARG_STRING, &view_name, N_ ("timeline, logical, graph or statistics"),
       N_ ("VIEW") },
-    { "size", 0, 0, G_OPTION_ARG_STRING, &size, N_ ("The size of the picture (1920x1080)"),
-      N_ ("WxH") },
+    { "size", 0, 0, G_OPTION_ARG_STRING, &size,
+      N_ ("The size of the picture (1920x1080, or what a graph needs)"), N_ ("WxH") },
     { "scale", 0, 0, G_OPTION_ARG_INT, &self.picture.scale,
       N_ ("Draw a PNG this many times as finely"), N_ ("N") },
     { "dark", 0, 0, G_OPTION_ARG_NONE, &is_dark, N_ ("Use the dark colours"), NULL },
@@ -129,10 +131,11 @@ weft_cli_render (WeftCall *call, GError **error)
       N_ ("N") },
     G_OPTION_ENTRY_NULL,
   };
+  g_autofree GOptionEntry *all_entries = weft_graph_options_extend (&self.graph, entries);
   g_autoptr (WeftTrace) trace = NULL;
   const View *view = NULL;
 
-  if (!weft_call_parse (call, entries, WEFT_CALL_LOADS | WEFT_CALL_WRITES, error))
+  if (!weft_call_parse (call, all_entries, WEFT_CALL_LOADS | WEFT_CALL_WRITES, error))
     return FALSE;
   if (call->output == NULL)
     return weft_fail (error, WEFT_ERROR_USAGE,
@@ -151,6 +154,7 @@ weft_cli_render (WeftCall *call, GError **error)
                       weft_trace_get_title (trace), view->name, _ (view->lack));
 
   self.palette = weft_palette_get (is_dark);
+  self.has_size = size != NULL;
 
   return view->render (&self, trace, error);
 }

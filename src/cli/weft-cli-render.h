@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/weft-cli.h"
+#include "cli/weft-cli-graph.h"
 #include "export/weft-picture.h"
 #include "paint/weft-palette.h"
 
@@ -26,6 +26,8 @@ typedef struct
   char *rank;
   gboolean expands;
   gboolean hides_links;
+  gboolean has_size;
+  WeftGraphOptions graph;
 } WeftRender;
 
 gboolean
@@ -33,6 +35,7 @@ weft_render_write (WeftRender *self, WeftPaintFunc paint, gpointer user_data, GE
 
 gboolean weft_render_timeline (WeftRender *self, WeftTrace *trace, GError **error);
 gboolean weft_render_logical (WeftRender *self, WeftTrace *trace, GError **error);
+gboolean weft_render_graph (WeftRender *self, WeftTrace *trace, GError **error);
 gboolean weft_render_statistics (WeftRender *self, WeftTrace *trace, GError **error);
 
 G_END_DECLS

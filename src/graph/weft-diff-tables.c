@@ -40,7 +40,7 @@ add_change (WeftTable *table,
   g_autofree char *subject =
       weft_graph_dup_part_label (&diff->merged, weft_graph_set_get_catalog (diff->set), ref);
 
-  weft_table_add_row (table, WEFT_NONE, change == WEFT_CHANGE_REMOVED ? (WeftRef){ 0 } : ref,
+  weft_table_add_row (table, WEFT_NONE, weft_graph_diff_get_ref (diff, ref.kind, ref.index),
                       (WeftCell[]){ weft_cell_text (weft_change_get_name (change)),
                                     weft_cell_text (ref.kind == WEFT_REF_NODE ? "node" : "edge"),
                                     weft_cell_text (subject), weft_cell_text (what),

@@ -407,3 +407,18 @@ weft_graph_diff_dup_property_changes (const WeftGraphDiff *self, guint32 node)
 
   return changes;
 }
+
+/* A node or an edge of the merged graph, as the trace has it: nothing if only another trace does.
+ */
+WeftRef
+weft_graph_diff_get_ref (const WeftGraphDiff *self, WeftRefKind kind, guint32 row)
+{
+  const WeftChanges *changes = kind == WEFT_REF_NODE ? &self->nodes : &self->edges;
+
+  if (changes->of[row] != WEFT_CHANGE_REMOVED)
+    return (WeftRef){ kind, self->after->id, 0, row };
+  if (self->before != weft_graph_set_get_graph (self->set, self->before->id))
+    return (WeftRef){ 0 };
+
+  return (WeftRef){ kind, self->before->id, 0, changes->before_rows[row] };
+}

@@ -59,6 +59,8 @@ WeftGraphDiff *weft_graph_diff_new (WeftGraphSet *before_set,
 WeftGraphDiff *weft_graph_diff_ref (WeftGraphDiff *self);
 void weft_graph_diff_unref (WeftGraphDiff *self);
 
+WeftRef weft_graph_diff_get_ref (const WeftGraphDiff *self, WeftRefKind kind, guint32 row);
+
 /**
  * WeftPropertyChange:
  * @before: (nullable)

@@ -21,6 +21,7 @@ clear (gpointer data)
   g_free (self->boxes);
   g_free (self->cells);
   g_free (self->arrows);
+  g_free (self->bars);
   g_free (self->links);
   g_free (self->places);
   g_free (self->cluster_blocks);
@@ -28,6 +29,7 @@ clear (gpointer data)
   weft_buckets_clear (&self->outputs);
   g_string_chunk_free (self->texts);
   g_clear_pointer (&self->layout, weft_layout_free);
+  g_clear_pointer (&self->diff, weft_graph_diff_unref);
   weft_graph_set_unref (self->set);
 }
 
@@ -58,9 +60,16 @@ weft_graph_scene_match_boxes (const WeftGraphScene *self, const WeftGraphScene *
                      sizeof (WeftSceneBox));
 }
 
-static const WeftLayout *
-link_to_previous (WeftGraphScene *self, WeftLayoutBox *sizes, const WeftGraphScene *previous)
+static gboolean
+is_nudged (const WeftSceneNudge *nudge, guint32 box)
 {
+  return nudge->box == box && (nudge->dx != 0 || nudge->dy != 0);
+}
+
+static const WeftLayout *
+link_to_previous (WeftGraphScene *self, WeftLayoutBox *sizes, const WeftSceneOptions *options)
+{
+  const WeftGraphScene *previous = options->previous;
   g_autofree guint32 *boxes = weft_graph_scene_match_boxes (self, previous);
   g_autofree guint32 *arrows = match_keys (self->arrows, self->n_arrows, previous->arrows,
                                            previous->n_arrows, sizeof (WeftSceneArrow));
@@ -69,7 +78,12 @@ link_to_previous (WeftGraphScene *self, WeftLayoutBox *sizes, const WeftGraphSce
   for (guint32 i = 0; i < self->n_boxes; i++)
     {
       sizes[i].previous = boxes[i];
-      n_surviving += boxes[i] != WEFT_NONE;
+      if (boxes[i] == WEFT_NONE)
+        continue;
+
+      n_surviving++;
+      sizes[i].is_held = self->boxes[i].is_held =
+          previous->boxes[boxes[i]].is_held || is_nudged (&options->nudge, boxes[i]);
     }
   for (guint32 i = 0; i < self->n_arrows; i++)
     self->links[i].previous = arrows[i];
@@ -128,6 +142,8 @@ draft (WeftGraphScene *self)
   self->cells = draft.cells.data;
   self->arrows = draft.arrows.data;
   self->links = draft.links.data;
+  self->bars = draft.bars.data;
+  self->n_bars = draft.bars.length;
 
   weft_buckets_init_by (&self->inputs, self->n_boxes, self->links, to, self->n_arrows);
   weft_buckets_init_by (&self->outputs, self->n_boxes, self->links, from, self->n_arrows);
@@ -155,11 +171,13 @@ weft_graph_scene_new (WeftGraphSet *set,
 {
   g_autoptr (WeftGraphScene) self = g_atomic_rc_box_new0 (WeftGraphScene);
   g_autofree WeftLayoutBox *sizes = NULL;
+  g_autoptr (WeftLayout) nudged = NULL;
   WeftLayoutInput input = { .cut_long_edges = !options->keeps_long_edges };
 
   self->set = weft_graph_set_ref (set);
   self->catalog = weft_graph_set_get_catalog (set);
   self->graph = graph;
+  self->diff = options->diff != NULL ? weft_graph_diff_ref (options->diff) : NULL;
   self->mode = options->mode;
   self->texts = g_string_chunk_new (4096);
   self->places = (WeftScenePlace *) weft_rows_new_none (2 * (gsize) graph->n_nodes);
@@ -175,7 +193,10 @@ weft_graph_scene_new (WeftGraphSet *set,
   if (self->mode == WEFT_GRAPH_MODE_CLUSTERS)
     input.n_clusters = assign_clusters (self, sizes);
   if (options->previous != NULL && options->previous->mode == self->mode)
-    input.previous = link_to_previous (self, sizes, options->previous);
+    input.previous = link_to_previous (self, sizes, options);
+  if (input.previous != NULL && is_nudged (&options->nudge, options->nudge.box))
+    input.previous = nudged = weft_layout_dup_nudged (input.previous, options->nudge.box,
+                                                      options->nudge.dx, options->nudge.dy);
 
   self->layout = weft_layout_new (&input, cancellable, error);
   return self->layout != NULL ? g_steal_pointer (&self) : NULL;
@@ -250,6 +271,8 @@ weft_graph_scene_dup_summary (const WeftGraphScene *self)
         text,
         g_dngettext (GETTEXT_PACKAGE, "%s of %s node hidden", "%s of %s nodes hidden", n_nodes),
         hidden, total);
+  if (self->diff != NULL && !self->diff->is_by_id)
+    g_string_append_printf (text, " · %s", _ ("paired by name and neighbours"));
   if (self->schedule != NULL && self->schedule->is_estimated)
     g_string_append_printf (text, " · %s", _ ("estimated schedule"));
 

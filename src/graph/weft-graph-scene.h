@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graph/layout/weft-layout.h"
+#include "graph/weft-graph-diff.h"
 #include "graph/weft-reduction.h"
 #include "graph/weft-schedule.h"
 #include "model/weft-graph-set.h"
@@ -22,6 +23,7 @@ typedef enum
 #define WEFT_BOX_PORT_HEIGHT 16
 #define WEFT_BOX_COPY_HEIGHT 18
 #define WEFT_BOX_ROW_HEIGHT 17
+#define WEFT_BOX_BAR_SPACING 24
 #define WEFT_BOX_FONT_SIZE 12
 #define WEFT_BOX_SMALL_FONT_SIZE 11
 
@@ -38,6 +40,8 @@ typedef enum
  * @row: a node, or a block of the schedule
  * @first_cell: the first of its @n_cells
  * @indent: in a block, where the labels of the rows start
+ * @text_width: in a block, where the text ends and the live ranges start
+ * @is_held: the user put it where it is
  */
 typedef struct
 {
@@ -47,6 +51,8 @@ typedef struct
   guint32 first_cell;
   guint32 n_cells;
   int indent;
+  int text_width;
+  gboolean is_held;
 } WeftSceneBox;
 
 /**
@@ -76,6 +82,23 @@ typedef struct
   gboolean is_reversed;
 } WeftSceneArrow;
 
+/**
+ * WeftSceneBar:
+ * @range: a row of the graph's live ranges
+ * @is_defined: by the row at its top; otherwise it comes into the block live
+ *
+ * A stretch of a block in which a live range is live, in the coordinates of its @box.
+ */
+typedef struct
+{
+  guint32 box;
+  guint32 range;
+  int x;
+  int top;
+  int bottom;
+  gboolean is_defined;
+} WeftSceneBar;
+
 /* Where a node is drawn: as a box, or as a cell of one. Either may be %WEFT_NONE. */
 typedef struct
 {
@@ -85,6 +108,7 @@ typedef struct
 
 /**
  * WeftGraphScene:
+ * @diff: (nullable): if @graph is its merged one
  * @schedule: (nullable): unless the mode is %WEFT_GRAPH_MODE_NODES
  * @places: for each node; that of a copied node is its first copy
  * @links: the ends of each arrow
@@ -100,15 +124,18 @@ typedef struct
   WeftGraphSet *set;
   WeftCatalog *catalog;
   const WeftGraph *graph;
+  WeftGraphDiff *diff;
   WeftGraphMode mode;
   WeftReduction reduction;
   WeftSchedule *schedule;
 
   guint32 n_boxes;
   guint32 n_arrows;
+  guint32 n_bars;
   WeftSceneBox *boxes;
   WeftSceneCell *cells;
   WeftSceneArrow *arrows;
+  WeftSceneBar *bars;
   WeftLayoutEdge *links;
   WeftScenePlace *places;
   guint32 *cluster_blocks;
@@ -119,8 +146,18 @@ typedef struct
   WeftLayout *layout;
 } WeftGraphScene;
 
+/* A box that the user dragged, and how far. */
+typedef struct
+{
+  guint32 box;
+  int dx;
+  int dy;
+} WeftSceneNudge;
+
 /**
  * WeftSceneOptions:
+ * @diff: (nullable): if the graph is its merged one
+ * @nudge: in @previous
  * @previous: (nullable): what it has in common with this scene stays near its place
  */
 typedef struct
@@ -128,7 +165,9 @@ typedef struct
   WeftGraphMode mode;
   WeftGraphFilters filters;
   gboolean keeps_long_edges;
+  WeftGraphDiff *diff;
   const WeftGraphScene *previous;
+  WeftSceneNudge nudge;
 } WeftSceneOptions;
 
 WeftGraphScene *weft_graph_scene_new (WeftGraphSet *set,

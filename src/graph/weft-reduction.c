@@ -253,6 +253,15 @@ weft_reduction_init (WeftReduction *self,
         self->effects[i] = apply_to_nodes (&reducer, rule);
     }
 
+  for (guint i = 0; filters->colours != NULL && i < filters->colours->len; i++)
+    {
+      const WeftNodeColour *colour = &g_array_index (filters->colours, WeftNodeColour, i);
+      guint32 row = weft_graph_find_node (graph, colour->id);
+
+      if (row != WEFT_NONE)
+        self->nodes[row].colour = 0xff000000 | colour->rgb;
+    }
+
   return TRUE;
 }
 
@@ -262,21 +271,4 @@ weft_reduction_clear (WeftReduction *self)
   g_clear_pointer (&self->nodes, g_free);
   g_clear_pointer (&self->edges, g_free);
   g_clear_pointer (&self->effects, g_free);
-}
-
-/**
- * weft_graph_dialect_dup_default_rules:
- *
- * Returns: (transfer container) (element-type WeftGraphRule)
- */
-GArray *
-weft_graph_dialect_dup_default_rules (const WeftGraphDialect *dialect)
-{
-  GArray *rules = g_array_new (FALSE, FALSE, sizeof (WeftGraphRule));
-
-  for (guint i = 0; i < dialect->n_rules; i++)
-    if (dialect->rules[i].is_default)
-      g_array_append_val (rules, dialect->rules[i]);
-
-  return rules;
 }

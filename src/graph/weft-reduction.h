@@ -59,11 +59,18 @@ typedef struct
   guint32 *effects;
 } WeftReduction;
 
+typedef struct
+{
+  WeftStringId id;
+  guint32 rgb;
+} WeftNodeColour;
+
 /**
  * WeftGraphFilters:
  * @rules: (array length=n_rules): all of them apply, in order
  * @focus: (nullable): for each node, whether it may be shown
  * @spared: the #WeftNode.id of one node that nothing hides, or 0
+ * @colours: (nullable) (element-type WeftNodeColour): for single nodes, over those of the rules
  */
 typedef struct
 {
@@ -71,6 +78,7 @@ typedef struct
   guint n_rules;
   const guint8 *focus;
   WeftStringId spared;
+  const GArray *colours;
 } WeftGraphFilters;
 
 gboolean weft_reduction_init (WeftReduction *self,
@@ -79,7 +87,5 @@ gboolean weft_reduction_init (WeftReduction *self,
                               const WeftGraphFilters *filters,
                               GError **error);
 void weft_reduction_clear (WeftReduction *self);
-
-GArray *weft_graph_dialect_dup_default_rules (const WeftGraphDialect *dialect);
 
 G_END_DECLS

@@ -90,7 +90,9 @@ add_block (WeftSceneDraft *self, const WeftBuckets *inputs, guint32 block, GStri
   weft_scene_draft_get_box (self, row)->indent =
       WEFT_BOX_PADDING + id_width + 2 * WEFT_BOX_WORD_GAP;
   width += id_width + 2 * WEFT_BOX_PADDING + 4 * WEFT_BOX_WORD_GAP;
-  weft_scene_draft_get_size (self, row)->width = MAX (width, MIN_WIDTH);
+  width = MAX (width, MIN_WIDTH);
+  weft_scene_draft_get_box (self, row)->text_width = weft_scene_draft_get_size (self, row)->width =
+      width;
   weft_scene_draft_get_size (self, row)->height = y + (y > WEFT_BOX_TITLE_HEIGHT ? 3 : 0);
 }
 
@@ -166,6 +168,7 @@ weft_scene_draft_blocks (WeftSceneDraft *self)
   weft_buckets_init_inputs (&inputs, graph);
   for (guint32 block = 0; block < self->scene->schedule->n_blocks; block++)
     add_block (self, &inputs, block, text);
+  weft_scene_draft_live_ranges (self, &inputs);
   add_jumps (self, &inputs);
 
   for (guint32 i = 0; i < self->cells.length; i++)

@@ -19,6 +19,7 @@ typedef struct
   WeftVector cells;
   WeftVector arrows;
   WeftVector links;
+  WeftVector bars;
 } WeftSceneDraft;
 
 guint32 weft_scene_draft_add_box (WeftSceneDraft *self, WeftSceneBox box, int width, int height);
@@ -26,8 +27,9 @@ guint32 weft_scene_draft_add_cell (WeftSceneDraft *self, guint32 box, WeftSceneC
 void weft_scene_draft_add_arrow (WeftSceneDraft *self, WeftSceneArrow arrow, WeftLayoutEdge link);
 guint64 weft_scene_draft_get_node_key (const WeftSceneDraft *self, guint32 node);
 
-void weft_scene_draft_nodes (WeftSceneDraft *self);
+void weft_scene_draft_nodes (WeftSceneDraft *draft);
 void weft_scene_draft_blocks (WeftSceneDraft *self);
+void weft_scene_draft_live_ranges (WeftSceneDraft *draft, const WeftBuckets *inputs);
 
 int weft_estimate_text_width (const char *text, int font_size, int most);
 

@@ -61,9 +61,9 @@ static guint32
 add_node_box (Wiring *self, guint32 row)
 {
   const WeftNode *node = &self->scene->graph->nodes[row];
-  WeftSceneBox box = {
-    weft_scene_draft_get_node_key (self->draft, row), WEFT_BOX_NODE, row, 0, 0, 0
-  };
+  WeftSceneBox box = { .key = weft_scene_draft_get_node_key (self->draft, row),
+                       .kind = WEFT_BOX_NODE,
+                       .row = row };
   int width = weft_estimate_text_width (get_text (self, node->shown_id), WEFT_BOX_SMALL_FONT_SIZE,
                                         MAX_PORT_WIDTH)
               + WEFT_BOX_WORD_GAP

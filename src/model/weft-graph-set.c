@@ -219,6 +219,12 @@ weft_graph_set_get_phases (const WeftGraphSet *self, WeftGraphGroupId group)
   return (WeftRows){ &self->phases[contents.first_phase], contents.n_phases };
 }
 
+WeftStringId
+weft_graph_set_get_graph_name (const WeftGraphSet *self, WeftGraphId graph)
+{
+  return self->graphs[graph]->name;
+}
+
 gboolean
 weft_graph_set_is_unchanged (const WeftGraphSet *self, WeftGraphId graph)
 {

@@ -37,6 +37,9 @@ weft_graph_set_get_children (const WeftGraphSet *self, WeftGraphGroupId group, g
 /* Only the ids of the graphs among them: the phases to step through. */
 WeftRows weft_graph_set_get_phases (const WeftGraphSet *self, WeftGraphGroupId group);
 
+/* Of a phase. Unlike weft_graph_set_get_graph(), it leaves a deferred one as it is. */
+WeftStringId weft_graph_set_get_graph_name (const WeftGraphSet *self, WeftGraphId graph);
+
 /* Whether the phase changed nothing. */
 gboolean weft_graph_set_is_unchanged (const WeftGraphSet *self, WeftGraphId graph);
 

@@ -219,6 +219,13 @@ weft_ref_for_node (WeftGraphId graph, guint32 row)
   return (WeftRef){ WEFT_REF_NODE, graph, 0, row };
 }
 
+/* Whether @ref is a graph or a part of one, which its owner then names. */
+static inline gboolean
+weft_ref_is_in_graph (WeftRef ref)
+{
+  return ref.kind >= WEFT_REF_GRAPH && ref.kind <= WEFT_REF_BLOCK;
+}
+
 /* A property that points at a node. One that points at a graph is a plain number. */
 static inline WeftProperty
 weft_property_node (WeftStringId key, WeftGraphId graph, guint32 row)

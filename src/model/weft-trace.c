@@ -296,6 +296,12 @@ weft_trace_get_recorded (WeftTrace *self)
 }
 
 gboolean
+weft_trace_has_graphs (WeftTrace *self)
+{
+  return weft_graph_set_get_n_graphs (weft_trace_get_graphs (self)) > 0;
+}
+
+gboolean
 weft_trace_has_lanes (WeftTrace *self)
 {
   return self->contents.lanes->len > 0;

@@ -109,6 +109,7 @@ WeftTrace *weft_trace_dup_with_clocks (WeftTrace *self, const WeftClock *clocks,
 WeftTrace *weft_trace_get_recorded (WeftTrace *self);
 
 gboolean weft_trace_has_lanes (WeftTrace *self);
+gboolean weft_trace_has_graphs (WeftTrace *self);
 gboolean weft_trace_has_communication (WeftTrace *self);
 guint weft_trace_get_n_lane_groups (WeftTrace *self);
 const WeftLaneGroup *weft_trace_get_lane_group (WeftTrace *self, WeftLaneGroupId group);

@@ -7,6 +7,9 @@ G_BEGIN_DECLS
 
 #define WEFT_NO_HINT G_MININT
 
+/* The weight of the hint of a box that is held: more than all its edges. */
+#define WEFT_HELD_WEIGHT 100000
+
 /**
  * WeftVertex:
  * @width: of a box with the lanes beside it; 0 for a waypoint

@@ -45,7 +45,7 @@ lay_out_stably (const WeftLayoutInput *input, GCancellable *cancellable, GError 
 
   sprawl = measure_sprawl (stable);
   stable->fresh_sprawl = input->previous->fresh_sprawl;
-  if (sprawl <= MAX_SPRAWL * stable->fresh_sprawl)
+  if (sprawl / MAX_SPRAWL <= stable->fresh_sprawl)
     return g_steal_pointer (&stable);
 
   /* The graph itself may have become more tangled. */
@@ -73,6 +73,35 @@ weft_layout_new (const WeftLayoutInput *input, GCancellable *cancellable, GError
     return lay_out_afresh (*input, cancellable, error);
 
   return lay_out_stably (input, cancellable, error);
+}
+
+/**
+ * weft_layout_dup_nudged:
+ *
+ * Returns: (transfer full): good only as a previous layout: @box has moved, to the nearest layer
+ */
+WeftLayout *
+weft_layout_dup_nudged (const WeftLayout *self, guint32 box, int dx, int dy)
+{
+  WeftLayout *copy = g_memdup2 (self, sizeof *self);
+  int y = self->boxes[box].y + dy;
+
+  copy->boxes = g_memdup2 (self->boxes, self->n_boxes * sizeof *self->boxes);
+  copy->routes = g_memdup2 (self->routes, self->n_edges * sizeof *self->routes);
+  copy->points = g_memdup2 (self->points, self->n_points * sizeof *self->points);
+  copy->layers = g_memdup2 (self->layers, self->n_boxes * sizeof *self->layers);
+  copy->clusters = NULL;
+  copy->fresh_sprawl = G_MAXDOUBLE;
+
+  copy->boxes[box].x += dx;
+  for (guint32 i = 0; self->layers != NULL && i < self->n_boxes; i++)
+    if (ABS (self->boxes[i].y - y) < ABS (copy->boxes[box].y - y))
+      {
+        copy->boxes[box].y = self->boxes[i].y;
+        copy->layers[box] = self->layers[i];
+      }
+
+  return copy;
 }
 
 void

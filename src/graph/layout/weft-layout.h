@@ -25,6 +25,7 @@ typedef enum
  * WeftLayoutBox:
  * @cluster: the frame around it; unused without clusters
  * @previous: the same box in the previous layout, or %WEFT_NONE; unused without one
+ * @is_held: it stays at its previous place even if that stretches its edges
  */
 typedef struct
 {
@@ -33,6 +34,7 @@ typedef struct
   guint32 cluster;
   guint32 previous;
   WeftLayoutPin pin;
+  gboolean is_held;
 } WeftLayoutBox;
 
 /* How hard an edge tries to be short and straight. */
@@ -144,6 +146,7 @@ struct _WeftLayout
 
 WeftLayout *
 weft_layout_new (const WeftLayoutInput *input, GCancellable *cancellable, GError **error);
+WeftLayout *weft_layout_dup_nudged (const WeftLayout *self, guint32 box, int dx, int dy);
 void weft_layout_free (WeftLayout *self);
 
 guint32 weft_layout_find_route_start (const WeftLayout *self, guint32 point);

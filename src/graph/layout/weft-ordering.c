@@ -8,7 +8,7 @@
 #include "graph/layout/weft-rethreading.h"
 
 #define SIFT_REACH 24
-#define RETHREADING_BUDGET 2000000
+#define RETHREADING_BUDGET 1600000
 
 typedef struct
 {

@@ -230,6 +230,15 @@ attract_columns (const Placing *self, WeftSolver *solver)
     }
 }
 
+static int
+get_hint_weight (const WeftLayers *layers, guint32 vertex)
+{
+  if (is_waypoint (layers, vertex))
+    return WAYPOINT_HINT_WEIGHT;
+
+  return layers->input->boxes[vertex].is_held ? WEFT_HELD_WEIGHT : BOX_HINT_WEIGHT;
+}
+
 /* Hints count from the last variable. */
 static void
 add_hints (const Placing *self, WeftSolver *solver, int *x)
@@ -243,8 +252,7 @@ add_hints (const Placing *self, WeftSolver *solver, int *x)
       x[self->columns[i]] = vertex->x - self->shifts[i];
       if (vertex->hint != WEFT_NO_HINT)
         weft_solver_attract (solver, self->n_columns, self->columns[i],
-                             vertex->hint - self->shifts[i],
-                             is_waypoint (layers, i) ? WAYPOINT_HINT_WEIGHT : BOX_HINT_WEIGHT);
+                             vertex->hint - self->shifts[i], get_hint_weight (layers, i));
     }
 }
 

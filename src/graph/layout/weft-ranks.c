@@ -50,7 +50,8 @@ add_hints (WeftSolver *solver, const WeftLayoutInput *input, int *ranks)
     if (input->boxes[i].previous != WEFT_NONE)
       {
         ranks[i] = input->previous->layers[input->boxes[i].previous];
-        weft_solver_attract (solver, input->n_boxes, i, ranks[i], HINT_WEIGHT);
+        weft_solver_attract (solver, input->n_boxes, i, ranks[i],
+                             input->boxes[i].is_held ? WEFT_HELD_WEIGHT : HINT_WEIGHT);
       }
     else
       ranks[i] = -(int) input->n_boxes;

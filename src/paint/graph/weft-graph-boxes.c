@@ -6,7 +6,6 @@
 
 #include "paint/graph/weft-graph-colours.h"
 #include "paint/graph/weft-graph-pen.h"
-#include "util/weft-format.h"
 
 #define RADIUS 4
 #define SMALL_TEXT_SCALE 0.58
@@ -106,6 +105,26 @@ paint_frontier (WeftGraphPen *self, const WeftReducedNode *node, WeftLayoutRect 
     weft_graph_pen_dot (self, area.x + 1, area.y + area.height - 1, 3.5, self->palette->accent);
 }
 
+/* So that a change can be told without telling red from green. */
+static void
+paint_change (WeftGraphPen *self, guint32 node, WeftLayoutRect box)
+{
+  static const char *const signs[WEFT_N_CHANGES] = {
+    [WEFT_CHANGE_ADDED] = "+", [WEFT_CHANGE_REMOVED] = "−", [WEFT_CHANGE_CHANGED] = "~"
+  };
+  const char *sign = self->scene->diff != NULL ? signs[self->scene->diff->nodes.of[node]] : NULL;
+  WeftLayoutRect badge = { box.x + box.width - 7, box.y - 5, 12, 12 };
+
+  if (sign == NULL || self->detail < SMALL_TEXT_SCALE)
+    return;
+
+  weft_graph_pen_fill (
+      self, badge, 0, 6,
+      weft_graph_shade_border (self->palette, weft_graph_get_node_hue (self->scene, node)));
+  weft_graph_pen_write (
+      self, badge, (WeftLabel){ sign, 6, 6, 0.5, 20, WEFT_FONT_BOLD, self->palette->background });
+}
+
 static void
 paint_node (WeftGraphPen *self,
             const WeftSceneBox *box,
@@ -127,6 +146,7 @@ paint_node (WeftGraphPen *self,
   for (guint32 i = 0; i < box->n_cells; i++)
     paint_port (self, &scene->cells[box->first_cell + i], area, hue, lights);
   paint_frontier (self, &scene->reduction.nodes[box->row], area);
+  paint_change (self, box->row, area);
 
   if (box->kind == WEFT_BOX_COPY && self->detail >= SMALL_TEXT_SCALE)
     write_centred (self, area, area.height / 2.0, get_text (self, node->label),
@@ -139,7 +159,7 @@ static void
 paint_row (WeftGraphPen *self,
            const WeftSceneCell *cell,
            WeftLayoutRect box,
-           int indent,
+           const WeftSceneBox *block,
            WeftColour light)
 {
   const WeftPalette *palette = self->palette;
@@ -147,14 +167,14 @@ paint_row (WeftGraphPen *self,
   WeftLayoutRect area = locate_cell (cell, box);
   WeftLayoutRect inside = { area.x + 1, area.y, area.width - 2, area.height };
   guint32 hue = weft_graph_get_node_hue (self->scene, cell->node);
-  double x = indent, y = area.height / 2.0, right = area.width - TEXT_MARGIN;
+  double x = block->indent, y = area.height / 2.0, right = block->text_width - TEXT_MARGIN;
 
   if (!weft_graph_viewport_shows (&self->frame->viewport, area))
     return;
 
   if (light != 0)
     weft_graph_pen_fill (self, inside, 0, 0, weft_colour_mix (palette->background, light, 70));
-  inside.width = indent - WEFT_BOX_WORD_GAP - 1;
+  inside.width = block->indent - WEFT_BOX_WORD_GAP - 1;
   weft_graph_pen_fill (self, inside, 0, 0, weft_graph_shade_fill (palette, hue));
   if (self->detail < WEFT_GRAPH_TEXT_SCALE)
     return;
@@ -238,9 +258,11 @@ paint_block (WeftGraphPen *self,
                          self->palette->background);
   for (const WeftSceneCell *cell = self->scene->cells + box->first_cell, *end = cell + box->n_cells;
        cell < end; cell++)
-    paint_row (self, cell, area, box->indent, lights[cell->node]);
+    paint_row (self, cell, area, box, lights[cell->node]);
   if (self->detail >= WEFT_GRAPH_TEXT_SCALE)
-    write_block_title (self, box->row, area, WEFT_BOX_TITLE_HEIGHT / 2.0);
+    write_block_title (self, box->row,
+                       (WeftLayoutRect){ area.x, area.y, box->text_width, area.height },
+                       WEFT_BOX_TITLE_HEIGHT / 2.0);
 }
 
 /**
@@ -282,4 +304,28 @@ weft_graph_pen_paint_cluster (WeftGraphPen *self, guint32 cluster)
                       weft_colour_mix (fill, self->palette->dim_text, 70));
   if (self->detail >= WEFT_GRAPH_TEXT_SCALE)
     write_block_title (self, block, area, 11);
+}
+
+void
+weft_graph_pen_paint_bar (WeftGraphPen *self, const WeftSceneBar *bar)
+{
+  WeftLayoutRect box = weft_graph_pen_locate (self, bar->box);
+  WeftLayoutRect line = { box.x + bar->x - 1, box.y + bar->top, 2, bar->bottom - bar->top };
+  WeftLayoutRect heading = { line.x + 1 - WEFT_BOX_BAR_SPACING / 2 - TEXT_MARGIN, box.y,
+                             WEFT_BOX_BAR_SPACING + 2 * TEXT_MARGIN, 0 };
+  gboolean shares_heading = FALSE;
+
+  if (self->detail < CELL_SCALE || !weft_graph_viewport_shows (&self->frame->viewport, box))
+    return;
+
+  weft_graph_pen_fill (self, line, 0, 0, self->palette->accent);
+  if (bar->is_defined)
+    weft_graph_pen_dot (self, line.x + 0.5, line.y, 3.5, self->palette->accent);
+
+  for (const WeftSceneBar *other = bar; other-- > self->scene->bars && other->box == bar->box;)
+    shares_heading |= other->range == bar->range;
+  if (self->detail >= SMALL_TEXT_SCALE && !shares_heading)
+    write_centred (self, heading, WEFT_BOX_TITLE_HEIGHT / 2.0,
+                   get_text (self, self->scene->graph->live_ranges[bar->range].id),
+                   self->palette->text);
 }

@@ -5,6 +5,8 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "util/weft-format.h"
+
 #define NEUTRAL_HUE 0xd4d6db
 #define JUMP_HUE 0x6b7280
 #define LOOP_HUE 0xd9480f
@@ -14,6 +16,20 @@
 
 /* Frequencies span this many powers of ten from cold to hot. */
 #define FREQUENCY_DECADES 3
+
+/* In a comparison, as IGV has them. */
+static const guint32 change_hues[WEFT_N_CHANGES] = {
+  [WEFT_CHANGE_NONE] = 0xe6e7ea,
+  [WEFT_CHANGE_ADDED] = 0x57d08a,
+  [WEFT_CHANGE_REMOVED] = 0xf2495c,
+  [WEFT_CHANGE_CHANGED] = 0xffb340,
+};
+static const guint32 change_line_hues[WEFT_N_CHANGES] = {
+  [WEFT_CHANGE_NONE] = 0x92969e,
+  [WEFT_CHANGE_ADDED] = 0x1a9c55,
+  [WEFT_CHANGE_REMOVED] = 0xe01b24,
+  [WEFT_CHANGE_CHANGED] = 0xe08a00,
+};
 
 WeftColour
 weft_graph_shade_fill (const WeftPalette *palette, guint32 hue)
@@ -43,6 +59,8 @@ weft_graph_get_node_hue (const WeftGraphScene *scene, guint32 node)
 {
   if (scene->reduction.nodes[node].colour != 0)
     return scene->reduction.nodes[node].colour;
+  if (scene->diff != NULL)
+    return change_hues[scene->diff->nodes.of[node]];
 
   return scene->graph->dialect->categories[scene->graph->nodes[node].category].rgb;
 }
@@ -53,6 +71,8 @@ weft_graph_get_arrow_hue (const WeftGraphScene *scene, guint32 arrow)
   guint32 edge = scene->arrows[arrow].edge;
   const WeftLayoutEdge *link = &scene->links[arrow];
 
+  if (edge != WEFT_NONE && scene->diff != NULL)
+    return change_line_hues[scene->diff->edges.of[edge]];
   if (edge != WEFT_NONE)
     return scene->graph->dialect->edge_kinds[scene->graph->edges[edge].kind].rgb;
 
@@ -75,7 +95,7 @@ weft_graph_get_block_hue (const WeftGraphScene *scene, guint32 block)
 {
   double frequency = scene->schedule->blocks[block].frequency;
 
-  if (frequency < 0 || scene->schedule->max_frequency <= 0)
+  if (frequency < 0 || scene->diff != NULL || scene->schedule->max_frequency <= 0)
     return NEUTRAL_HUE;
 
   return get_heat_hue (
@@ -122,6 +142,28 @@ add_edge_kinds (GArray *entries, const WeftPalette *palette, const WeftGraphScen
           1);
 }
 
+static void
+add_changes (GArray *entries,
+             GPtrArray *labels,
+             const WeftPalette *palette,
+             const WeftGraphDiff *diff)
+{
+  static const char *const words[WEFT_N_CHANGES] = {
+    [WEFT_CHANGE_NONE] = N_ ("Same"),
+    [WEFT_CHANGE_ADDED] = N_ ("+ Added"),
+    [WEFT_CHANGE_REMOVED] = N_ ("− Removed"),
+    [WEFT_CHANGE_CHANGED] = N_ ("~ Changed"),
+  };
+
+  for (guint i = 0; i < WEFT_N_CHANGES; i++)
+    {
+      g_autofree char *count = weft_format_count (diff->nodes.counts[i]);
+
+      g_ptr_array_add (labels, g_strdup_printf ("%s: %s", _ (words[i]), count));
+      add_entry (entries, weft_graph_shade_fill (palette, change_hues[i]), labels->pdata[i]);
+    }
+}
+
 /**
  * weft_paint_graph_legend:
  * @remark: (nullable)
@@ -137,16 +179,22 @@ weft_paint_graph_legend (cairo_t *cr,
                          const char *remark)
 {
   g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (WeftLegendEntry));
+  g_autoptr (GPtrArray) labels = g_ptr_array_new_with_free_func (g_free);
 
-  if (scene->schedule != NULL && scene->schedule->max_frequency > 0)
+  if (scene->diff == NULL && scene->schedule != NULL && scene->schedule->max_frequency > 0)
     {
       add_entry (entries, 0, _ ("Blocks: rare"));
       for (guint i = 0; i <= 4; i++)
         add_entry (entries, weft_graph_shade_fill (palette, get_heat_hue (i / 4.0)),
                    i == 4 ? _ ("frequent") : NULL);
     }
-  add_categories (entries, palette, scene);
-  add_edge_kinds (entries, palette, scene);
+  if (scene->diff != NULL)
+    add_changes (entries, labels, palette, scene->diff);
+  else
+    {
+      add_categories (entries, palette, scene);
+      add_edge_kinds (entries, palette, scene);
+    }
 
   weft_paint_legend (cr, text, palette, width, (WeftLegendEntry *) entries->data, entries->len,
                      remark);

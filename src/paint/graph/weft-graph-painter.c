@@ -231,6 +231,8 @@ paint_scene (WeftGraphPen *pen)
 
   for (guint32 i = 0; i < scene->n_boxes; i++)
     weft_graph_pen_paint_box (pen, i, lights);
+  for (guint32 i = 0; i < scene->n_bars; i++)
+    weft_graph_pen_paint_bar (pen, &scene->bars[i]);
   weft_raster_end (&pen->raster);
 }
 

@@ -53,6 +53,7 @@ WeftLayoutRect weft_graph_pen_locate (const WeftGraphPen *self, guint32 box);
 
 /* The parts of a picture. */
 void weft_graph_pen_paint_box (WeftGraphPen *self, guint32 box, const WeftColour *lights);
+void weft_graph_pen_paint_bar (WeftGraphPen *self, const WeftSceneBar *bar);
 void weft_graph_pen_paint_cluster (WeftGraphPen *self, guint32 cluster);
 
 G_END_DECLS

@@ -33,16 +33,14 @@ weft_graph_picture_measure (const WeftGraphScene *scene, int *width, int *height
 
 /* The legend goes below the viewport, and takes %WEFT_LEGEND_HEIGHT. */
 void
-weft_paint_graph_with_legend (cairo_t *cr, const WeftGraphFrame *frame)
+weft_paint_graph_with_legend (cairo_t *cr, const WeftGraphFrame *frame, const char *remark)
 {
-  g_autofree char *summary = weft_graph_scene_dup_summary (frame->scene);
-
   weft_paint_graph (cr, frame);
 
   cairo_save (cr);
   cairo_translate (cr, 0, frame->viewport.height);
   weft_paint_graph_legend (cr, frame->text, frame->palette, frame->scene, frame->viewport.width,
-                           summary);
+                           remark);
   cairo_restore (cr);
 }
 
@@ -51,9 +49,10 @@ void
 weft_paint_whole_graph (cairo_t *cr, int width, int height, gpointer frame)
 {
   WeftGraphFrame whole = *(WeftGraphFrame *) frame;
+  g_autofree char *summary = weft_graph_scene_dup_summary (whole.scene);
 
   whole.viewport =
       (WeftGraphViewport){ .width = width, .height = MAX (height - WEFT_LEGEND_HEIGHT, 1) };
   weft_graph_viewport_fit (&whole.viewport, whole.scene->layout->bounds, 1);
-  weft_paint_graph_with_legend (cr, &whole);
+  weft_paint_graph_with_legend (cr, &whole, summary);
 }

@@ -75,6 +75,15 @@ weft_graph_viewport_shows (const WeftGraphViewport *self, WeftLayoutRect area)
          && (area.x - outline - self->x) * self->scale <= self->width;
 }
 
+/* Whether all of @area is shown. */
+gboolean
+weft_graph_viewport_holds (const WeftGraphViewport *self, WeftLayoutRect area)
+{
+  return area.x >= self->x && area.y >= self->y
+         && (area.x + area.width - self->x) * self->scale <= self->width
+         && (area.y + area.height - self->y) * self->scale <= self->height;
+}
+
 WeftLayoutRect
 weft_layout_rect_unite (WeftLayoutRect a, WeftLayoutRect b)
 {

@@ -31,6 +31,7 @@ void weft_graph_viewport_reveal (WeftGraphViewport *self, WeftLayoutRect area);
 void weft_graph_viewport_zoom (WeftGraphViewport *self, double scale, double x, double y);
 void weft_graph_viewport_confine (WeftGraphViewport *self, WeftLayoutRect bounds);
 gboolean weft_graph_viewport_shows (const WeftGraphViewport *self, WeftLayoutRect area);
+gboolean weft_graph_viewport_holds (const WeftGraphViewport *self, WeftLayoutRect area);
 
 WeftLayoutRect weft_layout_rect_unite (WeftLayoutRect a, WeftLayoutRect b);
 
