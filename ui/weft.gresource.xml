@@ -8,10 +8,14 @@
     <file preprocess="xml-stripblanks">weft-lane-menu.ui</file>
     <file preprocess="xml-stripblanks">weft-lane-view.ui</file>
     <file preprocess="xml-stripblanks">weft-listing-window.ui</file>
+    <file preprocess="xml-stripblanks">weft-live-bar.ui</file>
     <file preprocess="xml-stripblanks">weft-logical-controls.ui</file>
     <file preprocess="xml-stripblanks">weft-property-panel.ui</file>
+    <file preprocess="xml-stripblanks">weft-save-graphs-row.ui</file>
+    <file preprocess="xml-stripblanks">weft-save-graphs.ui</file>
     <file preprocess="xml-stripblanks">weft-start-page.ui</file>
     <file preprocess="xml-stripblanks">weft-timeline-controls.ui</file>
+    <file preprocess="xml-stripblanks">weft-waiting-page.ui</file>
     <file preprocess="xml-stripblanks">weft-window.ui</file>
     <file preprocess="xml-stripblanks">weft-workspace.ui</file>
   </gresource>

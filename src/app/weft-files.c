@@ -130,16 +130,28 @@ save_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
     g_task_return_error (task, error);
 }
 
+/**
+ * weft_dup_saving_result:
+ * @task: has saved @file, and returned a boolean
+ *
+ * Returns: (transfer full): what to tell the user
+ */
+char *
+weft_dup_saving_result (GTask *task, GFile *file)
+{
+  g_autofree char *name = g_file_get_parse_name (file);
+  g_autoptr (GError) error = NULL;
+
+  return g_task_propagate_boolean (task, &error)
+             ? g_strdup_printf (_ ("Saved %s"), name)
+             : g_strdup_printf (_ ("Could not save %s: %s"), name, error->message);
+}
+
 static void
 on_saved (GObject *source, GAsyncResult *result, gpointer data)
 {
   g_autofree Saving *saving = data;
-  g_autofree char *name = g_file_get_parse_name (saving->file);
-  g_autoptr (GError) error = NULL;
-  g_autofree char *message =
-      g_task_propagate_boolean (G_TASK (result), &error)
-          ? g_strdup_printf (_ ("Saved %s"), name)
-          : g_strdup_printf (_ ("Could not save %s: %s"), name, error->message);
+  g_autofree char *message = weft_dup_saving_result (G_TASK (result), saving->file);
 
   weft_session_tell (saving->session, message);
   saving->free_data (saving->data);

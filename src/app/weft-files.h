@@ -28,5 +28,6 @@ void weft_save_file (WeftSession *session,
                      WeftWriteFunc write,
                      gpointer data,
                      GDestroyNotify free_data);
+char *weft_dup_saving_result (GTask *task, GFile *file);
 
 G_END_DECLS

@@ -5,9 +5,11 @@
 #include <glib/gi18n.h>
 
 #include "app/weft-files.h"
+#include "app/weft-live-bar.h"
 #include "app/weft-menu.h"
 #include "app/weft-opening.h"
 #include "app/weft-recent.h"
+#include "app/weft-save-graphs.h"
 #include "app/weft-start-page.h"
 
 /* A quicker load shows no progress at all. */
@@ -21,6 +23,7 @@ struct _WeftWindow
   GtkStackSwitcher *switcher;
   GtkWidget *trace_buttons;
   GMenu *recent_menu;
+  AdwBin *live_holder;
   AdwToastOverlay *toasts;
   AdwBin *content;
   GtkWidget *progress_row;
@@ -66,6 +69,7 @@ set_content (WeftWindow *self, gpointer content)
   gtk_widget_set_visible (self->trace_buttons, self->workspace != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", self->workspace != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.details", self->workspace != NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.save-graphs", FALSE);
   follow_workspace (self, "shows-panel");
   follow_workspace (self, "keeps-timeline");
   adw_bin_set_child (self->content, content);
@@ -104,6 +108,8 @@ weft_window_show_trace (WeftWindow *self, WeftTrace *trace)
         set_title (self, weft_trace_get_title (trace), NULL);
     }
 
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.save-graphs",
+                                 weft_graph_set_get_n_graphs (weft_trace_get_graphs (trace)) > 0);
   if (gtk_widget_get_focus_child (GTK_WIDGET (self->content)) == NULL)
     gtk_widget_grab_focus (GTK_WIDGET (self->workspace));
 }
@@ -146,6 +152,15 @@ update_progress (gpointer data)
   return G_SOURCE_CONTINUE;
 }
 
+static WeftWindow *
+find_free_window (WeftWindow *self)
+{
+  if (self->workspace != NULL || self->opening != NULL || weft_window_is_live (self))
+    return weft_window_new (gtk_window_get_application (GTK_WINDOW (self)));
+
+  return self;
+}
+
 /**
  * weft_window_open:
  * @files: (element-type GFile): at least one; together they make one trace
@@ -158,9 +173,7 @@ weft_window_open (WeftWindow *self, GPtrArray *files)
   g_autofree char *title = weft_load_dup_title ((GFile *const *) files->pdata, files->len);
   g_autofree char *folder = weft_dup_folder_label (files->pdata[0]);
 
-  if (self->workspace != NULL || self->opening != NULL)
-    self = weft_window_new (gtk_window_get_application (GTK_WINDOW (self)));
-
+  self = find_free_window (self);
   g_clear_pointer (&self->files, g_ptr_array_unref);
   self->files = g_ptr_array_ref (files);
   self->opening = weft_opening_new (files, NULL);
@@ -170,6 +183,38 @@ weft_window_open (WeftWindow *self, GPtrArray *files)
 
   set_title (self, title, folder);
   set_content (self, NULL);
+  gtk_window_present (GTK_WINDOW (self));
+
+  return self;
+}
+
+/**
+ * weft_window_listen:
+ * @options: (transfer none): must outlive the window
+ *
+ * Returns: (transfer none): the window that shows what compilers send: @self if it does so already
+ *   or is free, or else a new one
+ */
+WeftWindow *
+weft_window_listen (WeftWindow *self, const WeftListenOptions *options)
+{
+  if (!weft_window_is_live (self))
+    {
+      g_autoptr (GtkBuilder) builder =
+          gtk_builder_new_from_resource (WEFT_RESOURCES "weft-waiting-page.ui");
+      WeftLiveBar *bar = weft_live_bar_new (options);
+
+      self = find_free_window (self);
+      g_clear_pointer (&self->files, g_ptr_array_unref);
+      g_signal_connect_object (bar, "trace", G_CALLBACK (weft_window_show_trace), self,
+                               G_CONNECT_SWAPPED);
+      g_signal_connect_object (bar, "message", G_CALLBACK (on_message), self, G_CONNECT_SWAPPED);
+      adw_bin_set_child (self->live_holder, GTK_WIDGET (bar));
+      set_title (self, _ ("Live Capture"), NULL);
+      set_content (self, gtk_builder_get_object (builder, "page"));
+    }
+
+  weft_live_bar_switch_on (WEFT_LIVE_BAR (adw_bin_get_child (self->live_holder)));
   gtk_window_present (GTK_WINDOW (self));
 
   return self;
@@ -251,6 +296,13 @@ activate_export (GtkWidget *self, const char *name, GVariant *parameter)
 }
 
 static void
+activate_save_graphs (GtkWidget *self, const char *name, GVariant *parameter)
+{
+  weft_save_graphs_present (GTK_WINDOW (self),
+                            weft_workspace_get_session (WEFT_WINDOW (self)->workspace));
+}
+
+static void
 activate_details (GtkWidget *self, const char *name, GVariant *parameter)
 {
   weft_workspace_show_trace_details (WEFT_WINDOW (self)->workspace);
@@ -306,6 +358,7 @@ weft_window_class_init (WeftWindowClass *klass)
   gtk_widget_class_install_action (widget_class, "win.open-uri", "s", activate_open_uri);
   gtk_widget_class_install_action (widget_class, "win.cancel", NULL, activate_cancel);
   gtk_widget_class_install_action (widget_class, "win.export", NULL, activate_export);
+  gtk_widget_class_install_action (widget_class, "win.save-graphs", NULL, activate_save_graphs);
   gtk_widget_class_install_action (widget_class, "win.details", NULL, activate_details);
   gtk_widget_class_install_action (widget_class, "win.view", "s", activate_view);
 
@@ -314,6 +367,7 @@ weft_window_class_init (WeftWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, switcher);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, trace_buttons);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, recent_menu);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, live_holder);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, content);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, progress_row);
@@ -357,4 +411,11 @@ gboolean
 weft_window_is_loading (WeftWindow *self)
 {
   return self->opening != NULL;
+}
+
+/* Whether it shows what compilers send, even if it is not listening just now. */
+gboolean
+weft_window_is_live (WeftWindow *self)
+{
+  return adw_bin_get_child (self->live_holder) != NULL;
 }

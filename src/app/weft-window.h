@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/weft-workspace.h"
+#include "live/weft-listen-options.h"
 
 G_BEGIN_DECLS
 
@@ -14,9 +15,11 @@ G_DECLARE_FINAL_TYPE (WeftWindow, weft_window, WEFT, WINDOW, AdwApplicationWindo
 
 WeftWindow *weft_window_new (GtkApplication *application);
 WeftWindow *weft_window_open (WeftWindow *self, GPtrArray *files);
+WeftWindow *weft_window_listen (WeftWindow *self, const WeftListenOptions *options);
 void weft_window_show_trace (WeftWindow *self, WeftTrace *trace);
 
 WeftWorkspace *weft_window_get_workspace (WeftWindow *self);
 gboolean weft_window_is_loading (WeftWindow *self);
+gboolean weft_window_is_live (WeftWindow *self);
 
 G_END_DECLS

@@ -1,5 +1,6 @@
-mock_compiler = files('mock-compiler.c')
+clients = files('mock-compiler.c', '../dumps/graph-dump.c')
 
 programs = {
-  'listener': {'sources': [mock_compiler, files('../dumps/graph-dump.c')]},
+  'listener': {'sources': clients},
+  'live-window': {'sources': clients, 'window': true},
 }
