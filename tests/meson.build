@@ -9,6 +9,7 @@ test_env = environment({
 
 test_support = static_library('weft-test',
   files(
+    'support/weft-test-program.c',
     'support/weft-test.c',
   ),
   c_args: [
@@ -36,6 +37,7 @@ endif
 # Each folder is a suite. It sets `programs`, a dictionary from NAME, for test-NAME.c, to a
 # dictionary of its further `sources` and `dependencies`, and `window` if it drives the real window.
 suites = [
+  'analysis',
   'caliper',
   'graph-view',
   'dumps',

@@ -69,23 +69,15 @@ weft_causes_get_entry (const WeftCauses *self, WeftEndpointRef member)
   return member.row - weft_column_get (&self->lanes[member.lane].endpoints->overtaken, member.row);
 }
 
-/* Whether the member at position @from has to enter before the one at @to can leave. */
+/* Whether those who wait for @member follow its own endpoint, and not only what came before it
+ * entered. The members of an all-to-all cannot, since each would follow the others. */
 static inline gboolean
-weft_collective_orders (const WeftCollective *self, guint32 from, guint32 to)
+weft_causes_passes_itself_on (const WeftCauses *self,
+                              const WeftCollective *collective,
+                              WeftEndpointRef member)
 {
-  switch (self->pattern)
-    {
-    case WEFT_PATTERN_ALL_TO_ALL:
-      return from != to;
-    case WEFT_PATTERN_ONE_TO_ALL:
-      return from != to && from == self->root;
-    case WEFT_PATTERN_ALL_TO_ONE:
-      return from != to && to == self->root;
-    case WEFT_PATTERN_SCAN:
-      return from < to;
-    default:
-      return FALSE;
-    }
+  return collective->pattern != WEFT_PATTERN_ALL_TO_ALL
+         && weft_causes_get_entry (self, member) == member.row;
 }
 
 void weft_collective_find_latest_causes (const WeftCollective *self,

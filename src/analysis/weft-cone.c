@@ -99,14 +99,6 @@ claim_members (Walk *self,
   return (WeftRange){ first, count };
 }
 
-/* Others follow the member itself, and not only what came before it. */
-static gboolean
-passes_itself_on (const Walk *self, const WeftCollective *collective, WeftEndpointRef member)
-{
-  return collective->pattern != WEFT_PATTERN_ALL_TO_ALL
-         && weft_causes_get_entry (self->causes, member) == member.row;
-}
-
 static void
 extend_past (Walk *self, WeftHop hop, guint32 n_past, guint32 previous)
 {
@@ -148,7 +140,7 @@ follow_back (Walk *self, WeftEndpointRef own, guint32 trail)
 
           extend_past (self, (WeftHop){ member, own },
                        weft_causes_get_entry (self->causes, member)
-                           + passes_itself_on (self, &collective, member),
+                           + weft_causes_passes_itself_on (self->causes, &collective, member),
                        trail);
         }
     }
@@ -199,7 +191,7 @@ follow_member (Walk *self, WeftEndpointRef own, gboolean is_itself)
   WeftCollective collective = weft_trace_get_collective (self->causes->trace, id);
   WeftRange claimed;
 
-  if (is_itself && !passes_itself_on (self, &collective, own))
+  if (is_itself && !weft_causes_passes_itself_on (self->causes, &collective, own))
     return;
 
   claimed = claim_members (self, id, &collective, own, TRUE);

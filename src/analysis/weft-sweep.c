@@ -89,7 +89,7 @@ advance_collective (Walk *self, const WeftCollective *collective, CollectiveStat
           wake (self, member);
           offer = MAX (offer, state->cause);
         }
-      if (collective->pattern != WEFT_PATTERN_ALL_TO_ALL
+      if (weft_causes_passes_itself_on (self->causes, collective, member)
           && (collective->pattern != WEFT_PATTERN_ALL_TO_ONE || position != collective->root))
         offer += sweep->step;
 

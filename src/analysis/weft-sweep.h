@@ -8,8 +8,7 @@ G_BEGIN_DECLS
  * WeftSweep:
  * @offer: what a send, once visited, or a member, once entered, passes on
  * @visit: gets the greatest of the offers that the endpoint waits for, or %G_MININT64
- * @step: added to a member's offer where others follow the member itself and not only its entry,
- *   as they do in every pattern but all-to-all
+ * @step: added to a member's offer if weft_causes_passes_itself_on()
  * @skips_teams: leaves out the order that teams of threads impose
  *
  * A walk over all endpoints, each after its causes, in time linear in their number.

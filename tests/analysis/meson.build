@@ -1,0 +1,4 @@
+programs = {
+  'causality': {},
+  'clock-repair': {},
+}
