@@ -34,3 +34,6 @@ subdir('cli')
 if get_option('gui')
   subdir('app')
 endif
+
+# All that it takes to run Weft, without the tests and the benchmarks.
+alias_target('programs', weft_cli, loaders, get_option('gui') ? weft : [])

@@ -7,6 +7,9 @@ test_env = environment({
   'WEFT_SAMPLES_DIR': samples_dir,
 })
 
+# A run by hand, without this, tries other random cases.
+seed = ['--seed=R02S5eed5eed5eed5eed5eed5eed5eed5eed']
+
 test_support = static_library('weft-test',
   files(
     'support/weft-test-program.c',
@@ -38,6 +41,8 @@ endif
 # dictionary of its further `sources` and `dependencies`, and `window` if it drives the real window.
 suites = [
   'analysis',
+  'cli',
+  'lanes',
   'caliper',
   'graph-view',
   'dumps',
@@ -61,7 +66,7 @@ foreach suite : suites
       dependencies: [test_dep, extra.get('dependencies', []), drives_window ? window_test_dep : []],
     )
     test(name, drives_window ? with_display : program,
-      args: drives_window ? [program] : [],
+      args: (drives_window ? [program] : []) + seed,
       is_parallel: not drives_window,
       suite: suite,
       protocol: 'tap',

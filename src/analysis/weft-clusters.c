@@ -42,10 +42,17 @@ measure_lane (guint id, gpointer data)
   const WeftCausalLane *lane = &job->logical->causes->lanes[id];
   const WeftSteps *steps = job->logical->steps[WEFT_STEPS_ALIGNED];
   Features *features = &job->features[id];
+  guint32 stage = 0;
 
   for (guint32 row = 0; row < lane->count; row++)
     {
-      guint bin = (guint64) steps->of[id][row] * N_BINS / (steps->count + 1);
+      guint bin;
+
+      /* By stage and not by step, since the ranks of a pipeline do the same thing at different
+       * steps. */
+      while (steps->stage_ends[stage] < steps->of[id][row])
+        stage++;
+      bin = (guint64) stage * N_BINS / steps->n_stages;
 
       features->of[SENDS + weft_causal_lane_get_role (lane, row)][bin]++;
       features->of[OWN_DELAY][bin] +=

@@ -1,4 +1,6 @@
 programs = {
+  'loading': {},
+  'matching': {},
   'table': {},
   'track': {},
 }

@@ -1,0 +1,137 @@
+#include "config.h"
+
+#include "support/weft-test.h"
+
+static char *
+read_lines (const char *path, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (WeftSource) source = weft_source_new (file, NULL, NULL);
+  GString *lines = g_string_new (NULL);
+
+  for (WeftLine line; weft_source_read_line (source, &line, error);)
+    g_string_append_printf (lines, "%s%c", line.text, line.is_terminated ? '|' : '?');
+
+  return g_string_free (lines, FALSE);
+}
+
+static void
+test_line_ends (void)
+{
+  g_autofree char *path = weft_test_write ("lines", "\xef\xbb\xbfone\r\n\ntwo\nlast", -1);
+  g_autofree char *lines = read_lines (path, NULL);
+
+  g_assert_cmpstr (lines, ==, "one||two|last?");
+}
+
+static void
+test_packed_and_cut (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *plain = NULL;
+  g_autofree char *packed = weft_test_scratch_path ("numbers.gz");
+  g_autofree char *whole = NULL;
+  g_autofree char *start = NULL;
+  g_auto (WeftTestRun) gzip = { 0 };
+  g_auto (WeftTestRun) cut = { 0 };
+
+  for (guint i = 0; i < 100000; i++)
+    g_string_append_printf (text, "%u\n", g_test_rand_int ());
+  plain = weft_test_write ("numbers", text->str, text->len);
+  gzip = weft_test_spawn ((const char *[]){ "gzip", "-1", plain, NULL });
+  g_strdelimit (text->str, "\n", '|');
+
+  whole = read_lines (packed, NULL);
+  g_assert_true (g_str_equal (whole, text->str));
+
+  cut = weft_test_spawn ((const char *[]){ "truncate", "--size=300000", packed, NULL });
+  start = read_lines (packed, &error);
+  g_assert_error (error, WEFT_ERROR, WEFT_ERROR_INVALID);
+  g_assert_cmpuint (strlen (start), >, text->len / 3);
+  g_assert_cmpint (strncmp (start, text->str, strlen (start) - 1), ==, 0);
+}
+
+static void
+assert_fails (const char *path, WeftError code, const char *message)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (weft_test_try_load (path, &error));
+  g_assert_error (error, WEFT_ERROR, (int) code);
+  g_assert_nonnull (strstr (error->message, message));
+}
+
+static void
+test_refusals (void)
+{
+  g_autofree char *empty = weft_test_write ("nothing/empty.otf2", "", 0);
+  g_autofree char *prose = weft_test_write ("nothing/prose.otf", "Dear reader,\n", -1);
+  g_autofree char *folder = weft_test_scratch_path ("nothing");
+  g_autofree char *several = weft_test_source_path ("tests/fixtures/otf2");
+
+  assert_fails (empty, WEFT_ERROR_UNKNOWN_FORMAT, "empty.otf2: The file is empty");
+  assert_fails (prose, WEFT_ERROR_UNKNOWN_FORMAT, "prose.otf: Not a format that Weft knows");
+  assert_fails (several, WEFT_ERROR_USAGE, "one at a time");
+  g_assert_null (weft_test_try_load (folder, NULL));
+}
+
+static void
+test_cancelled (void)
+{
+  g_autofree char *path = weft_test_source_path ("data/samples/eztrace-late");
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+
+  g_cancellable_cancel (cancellable);
+  g_assert_null (weft_load (&file, 1, NULL, cancellable, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+static void
+keep_snapshot (WeftTrace *snapshot, gpointer kept)
+{
+  g_set_object ((WeftTrace **) kept, snapshot);
+}
+
+static void
+test_snapshots_share_finished_lanes (void)
+{
+  g_autoptr (WeftBuilder) builder = weft_builder_new ("test");
+  g_autoptr (WeftTrace) snapshot = NULL;
+  g_autoptr (WeftTrace) trace = NULL;
+  WeftLaneBuilder *lanes[2];
+
+  weft_builder_set_snapshot_func (builder, keep_snapshot, &snapshot);
+  for (WeftLaneId lane = 0; lane < G_N_ELEMENTS (lanes); lane++)
+    {
+      lanes[lane] = weft_builder_open_lane (
+          builder, weft_builder_add_lane (builder, &(WeftLaneInfo) WEFT_LANE_INFO_INIT));
+      weft_lane_builder_add_instant (lanes[lane], lane, 0, 0);
+    }
+
+  weft_builder_close_lane (builder, lanes[0]);
+  for (; snapshot == NULL; g_usleep (10000))
+    weft_builder_publish (builder);
+  trace = weft_builder_finish (builder, NULL);
+
+  g_assert_false (weft_trace_is_final (snapshot));
+  g_assert_true (weft_trace_get_lane (snapshot, 0) == weft_trace_get_lane (trace, 0));
+  g_assert_cmpuint (weft_trace_get_lane (snapshot, 1)->instants.count, ==, 0);
+  g_assert_cmpuint (weft_trace_get_lane (trace, 1)->instants.count, ==, 1);
+}
+
+int
+main (int argc, char **argv)
+{
+  weft_test_init (&argc, &argv);
+
+  g_test_add_func ("/source/line-ends", test_line_ends);
+  g_test_add_func ("/source/packed-and-cut", test_packed_and_cut);
+  g_test_add_func ("/load/refusals", test_refusals);
+  g_test_add_func ("/load/cancelled", test_cancelled);
+  g_test_add_func ("/load/snapshots", test_snapshots_share_finished_lanes);
+
+  return g_test_run ();
+}
