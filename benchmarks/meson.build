@@ -15,10 +15,16 @@ measure_graphs = executable('measure-graphs', 'graphs/measure-graphs.c', depende
 # From NAME, for the script NAME.py, to what it runs besides weft-cli.
 benchmarks = {
   'draw-graphs': [measure_graphs],
+  'logical-time': [generate_trace],
   'queries': [generate_trace],
   'render-traces': [generate_trace],
   'rir-recordings': [],
 }
+
+if get_option('gui')
+  measure_frames = executable('measure-frames', 'window/measure-frames.c', dependencies: app_dep)
+  benchmarks += {'frames': [generate_trace, measure_frames]}
+endif
 
 foreach name, programs : benchmarks
   benchmark(name, find_program('python3'),
