@@ -14,6 +14,10 @@
     <file preprocess="xml-stripblanks">weft-save-graphs-row.ui</file>
     <file preprocess="xml-stripblanks">weft-save-graphs.ui</file>
     <file preprocess="xml-stripblanks">weft-start-page.ui</file>
+    <file preprocess="xml-stripblanks">weft-finding-list.ui</file>
+    <file preprocess="xml-stripblanks">weft-finding-row.ui</file>
+    <file preprocess="xml-stripblanks">weft-table-widget.ui</file>
+    <file preprocess="xml-stripblanks">weft-tables-view.ui</file>
     <file preprocess="xml-stripblanks">weft-timeline-controls.ui</file>
     <file preprocess="xml-stripblanks">weft-waiting-page.ui</file>
     <file preprocess="xml-stripblanks">weft-window.ui</file>

@@ -5,6 +5,7 @@ app_sources = files(
   'weft-causality.c',
   'weft-fact-row.c',
   'weft-files.c',
+  'weft-finding-list.c',
   'weft-job.c',
   'weft-listing-window.c',
   'weft-live-bar.c',
@@ -21,6 +22,7 @@ app_sources = files(
 )
 
 subdir('lanes')
+subdir('tables')
 
 app_deps = [
   libweft_dep,

@@ -6,6 +6,7 @@
 
 #include "app/lanes/weft-logical-view.h"
 #include "app/lanes/weft-timeline-view.h"
+#include "app/tables/weft-tables-view.h"
 #include "app/weft-property-panel.h"
 
 #define TIMELINE "timeline"
@@ -21,6 +22,7 @@ static const struct
 } view_kinds[] = {
   { TIMELINE, N_ ("Timeline"), weft_timeline_view_get_type, weft_trace_has_lanes },
   { "logical", N_ ("Logical"), weft_logical_view_get_type, weft_trace_has_communication },
+  { "tables", N_ ("Tables"), weft_tables_view_get_type, weft_trace_has_tables },
 };
 
 struct _WeftWorkspace

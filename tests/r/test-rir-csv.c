@@ -84,9 +84,9 @@ test_functions (void)
       "4,Deopt,g,base,0x30,CorrOrd,,Type#1,,Typecheck,,,,,,,\n");
   g_autofree char *table = dump_table (trace, "functions");
 
-  assert_contains (table, "\nf,base,1,0,0,,1,0,,,1 × Typecheck at Type#1\n"
-                          "g,base,0,0,0,,1,0,,,1 × Typecheck at Type#1\n"
-                          "g,base,0,0,0,,1,0,,,1 × Typecheck at Type#1\n");
+  assert_contains (table, "\nf,base,,1,0,0,,1,0,,1 × Typecheck at Type#1\n"
+                          "g,base,,0,0,0,,1,0,,1 × Typecheck at Type#1\n"
+                          "g,base,,0,0,0,,1,0,,1 × Typecheck at Type#1\n");
 }
 
 static void

@@ -79,7 +79,7 @@ test_pollution (void)
 
   assert_contains (second, "Slots changed: 1 of 2\n");
   assert_contains (second, "Type#0  [ double (s) ] → [ double, integer (s) ]\n");
-  assert_contains (functions, "\nf,base,3,2,0,,1,1,0.5,,1 × Typecheck at Type#0\n");
+  assert_contains (functions, "\nf,base,,3,2,0,,1,1,0.5,1 × Typecheck at Type#0\n");
   assert_contains (compilations, "\n3,f,Target,1,2,,,CorrOrd\n10,f,Target,1,2,1,0.5,CorrOrd\n");
 }
 
@@ -107,9 +107,9 @@ test_findings (void)
   g_assert_cmpuint (loop->lane, ==, find_lane (trace, "peek_frame"));
   g_assert_cmpint (loop->cost_ns, ==, 1147000000);
   assert_contains (weft_trace_get_string (trace, loop->summary),
-                   "11 times to EnvStubMaterialized at Call#unknown");
+                   "11 versions were lost to EnvStubMaterialized at Call#unknown");
   assert_contains (weft_trace_get_string (trace, failure->summary), "gave up on [.data.frame");
-  assert_contains (functions, "\npeek_frame,.GlobalEnv,69,11,0,1147000000,11,0,0,Deopt loop,");
+  assert_contains (functions, "\npeek_frame,.GlobalEnv,Deopt loop,69,11,0,1147000000,11,0,0,");
 }
 
 /* The line of the panel for the node that a deopt's fact @key leads to. */

@@ -1,4 +1,5 @@
 programs = {
   'logical-view': {'window': true},
+  'tables': {'window': true},
   'timeline-view': {'window': true},
 }

@@ -126,3 +126,9 @@ weft_lane_view_add_controls (WeftLaneView *self, GtkWidget *controls)
 
   gtk_box_append (priv->controls, controls);
 }
+
+void
+weft_lane_view_add_footer (WeftLaneView *self, GtkWidget *footer)
+{
+  gtk_box_append (GTK_BOX (adw_bin_get_child (ADW_BIN (self))), footer);
+}

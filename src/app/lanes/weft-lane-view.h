@@ -20,5 +20,6 @@ struct _WeftLaneViewClass
 
 WeftLaneCanvas *weft_lane_view_get_canvas (WeftLaneView *self);
 void weft_lane_view_add_controls (WeftLaneView *self, GtkWidget *controls);
+void weft_lane_view_add_footer (WeftLaneView *self, GtkWidget *footer);
 
 G_END_DECLS

@@ -2,6 +2,8 @@
 
 #include "app/lanes/weft-timeline-view.h"
 
+#include "app/weft-finding-list.h"
+
 struct _WeftTimelineView
 {
   WeftLaneView parent_instance;
@@ -25,6 +27,7 @@ weft_timeline_view_constructed (GObject *object)
 
   G_OBJECT_CLASS (weft_timeline_view_parent_class)->constructed (object);
 
+  weft_lane_view_add_footer (WEFT_LANE_VIEW (object), weft_finding_list_new (session));
   g_signal_connect_object (session, "trace-changed", G_CALLBACK (on_trace_changed), object,
                            G_CONNECT_SWAPPED);
   on_trace_changed (WEFT_TIMELINE_VIEW (object), session);

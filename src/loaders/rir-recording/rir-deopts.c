@@ -142,8 +142,7 @@ rir_deopts_add (RirTimeline *self, RirSubject *subject, const RirEvent *event)
   rir_timeline_note_text (self, &facts, N_ ("Trigger"), event->deopt.trigger);
   rir_timeline_note_text (self, &facts, N_ ("Context"), event->context);
   if (site->n_rounds > 1)
-    rir_timeline_note (self, &facts, N_ ("Versions lost to this"), WEFT_VALUE_UNSIGNED,
-                       site->n_rounds);
+    rir_timeline_note (self, &facts, N_ ("Round"), WEFT_VALUE_UNSIGNED, site->n_rounds);
 
   site->latest = rir_timeline_add_instant (
       self, subject, weft_catalog_add_plain_name (self->catalog, title, WEFT_CATEGORY_PROBLEM),

@@ -44,7 +44,7 @@ add_finding (RirTimeline *self, GArray *findings, const char *kind, WeftFinding 
     {
       g_autofree char *cost = weft_format_duration (finding.cost_ns);
 
-      g_string_append_printf (self->text, _ (" Compiling it took %s, to no avail."), cost);
+      g_string_append_printf (self->text, _ (" Time wasted: %s."), cost);
     }
 
   finding.kind = weft_catalog_add_string (self->catalog, kind);
@@ -71,9 +71,8 @@ find_trouble (RirTimeline *self, const RirSubject *subject, GArray *findings)
         }
 
       rir_deopts_describe_site (self, site, place = g_string_new (NULL));
-      g_string_printf (self->text,
-                       _ ("%s is in a deopt loop: it was compiled and lost %llu times to %s."),
-                       name, (unsigned long long) site->n_rounds, place->str);
+      g_string_printf (self->text, _ ("Deopt loop in %s: %llu versions were lost to %s."), name,
+                       (unsigned long long) site->n_rounds, place->str);
       add_finding (
           self, findings, "deopt-loop",
           (WeftFinding){ .cost_ns = site->wasted_time, .range = site->range, .ref = site->latest });
@@ -127,6 +126,7 @@ new_function_table (void)
 
   weft_table_add_column (table, "function", _ ("Function"), WEFT_UNIT_TEXT);
   weft_table_add_column (table, "environment", _ ("Environment"), WEFT_UNIT_TEXT);
+  weft_table_add_column (table, "trouble", _ ("Trouble"), WEFT_UNIT_TEXT);
   weft_table_add_column (table, "calls", _ ("Calls"), WEFT_UNIT_PLAIN);
   weft_table_add_column (table, "compilations", _ ("Compilations"), WEFT_UNIT_PLAIN);
   weft_table_add_column (table, "failures", _ ("Failed"), WEFT_UNIT_PLAIN);
@@ -134,7 +134,6 @@ new_function_table (void)
   weft_table_add_column (table, "deopts", _ ("Deopts"), WEFT_UNIT_PLAIN);
   weft_table_add_column (table, "polluted_compilations", _ ("Polluted"), WEFT_UNIT_PLAIN);
   weft_table_add_column (table, "pollution", _ ("Pollution"), WEFT_UNIT_FRACTION);
-  weft_table_add_column (table, "trouble", _ ("Trouble"), WEFT_UNIT_TEXT);
   weft_table_add_column (table, "deopts_by_site", _ ("Deopts by Reason and Slot"), WEFT_UNIT_TEXT);
 
   return table;
@@ -158,6 +157,7 @@ add_function_row (RirTimeline *self, const RirSubject *subject, WeftTable *table
           weft_cell_text (rir_timeline_get_string (self, subject->name)),
           weft_cell_text (
               rir_recording_get_function (self->recording, subject->function)->environment),
+          weft_cell_text (get_trouble (subject)),
           self->n_events[RIR_EVENT_INVOCATION] > 0 ? weft_cell_integer (subject->n_calls)
                                                    : WEFT_CELL_NONE,
           weft_cell_integer (subject->n_compilations),
@@ -168,7 +168,6 @@ add_function_row (RirTimeline *self, const RirSubject *subject, WeftTable *table
           subject->n_compared_slots > 0
               ? weft_cell_real ((double) subject->n_changed_slots / subject->n_compared_slots)
               : WEFT_CELL_NONE,
-          weft_cell_text (get_trouble (subject)),
           weft_cell_text (sites->len > 0 ? sites->str : NULL),
       });
 }
