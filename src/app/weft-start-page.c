@@ -15,6 +15,9 @@ static const struct
   const char *description;
 } samples[] = {
   { "eztrace-late", N_ ("An MPI pipeline with one late rank"), N_ ("OTF2, recorded by EZTrace") },
+  { "synthetic-jit.rds.gz", N_ ("A JIT caught in a deopt loop"), N_ ("Ř recording, generated") },
+  { "r-dyntrace.revents", N_ ("The R interpreter at work"), N_ ("Events recorded on R-dyntrace") },
+  { "job.Rprof", N_ ("An R script’s time and memory"), N_ ("Sampled by Rprof") },
 };
 
 struct _WeftStartPage

@@ -56,8 +56,8 @@ assert_is_sample (WeftTrace *trace)
                    "Promise 0, PIR Version After Optimizations");
   g_assert_cmpstr (
       body, ==,
-      "BB0(LdArg MkEnv<0.0 Force!<lazy><0.0<0.1 Checkpoint)>BB1>BB2 "
-      "BB1(IsType<0.2 Assume<1.0<0.3 CastType<0.2)>BB3 BB2(FrameState<0.2<0.1 Deopt<2.0) "
+      "BB0(LdArg MkEnv<0.0 Force!<lazy><0.0<0.1 Checkpoint)>BB1>BB2 deopt "
+      "BB1(IsType<0.2 Assume<1.0<0.3 CastType<0.2)>BB3 BB2 deopt(FrameState<0.2<0.1 Deopt<2.0) "
       "BB3(Phi<1.2<5.3 Gt<3.0 Branch<3.1)>BB5>BB6 "
       "BB5(LdFun<0.1 MkArg<0.1 Call<5.0<5.1<0.1 Sub<3.0)>BB3 BB6(Visible Return<3.0) ");
   g_assert_cmpstr (promise, ==, "BB0(LdFunctionEnv LdVar<0.0 Force<0.1<0.0 Return<0.2) ");

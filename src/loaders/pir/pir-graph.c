@@ -123,12 +123,6 @@ take_string (Drawing *self, char *text)
   return weft_catalog_add_string (self->catalog, owned);
 }
 
-static WeftStringId
-name_block (Drawing *self, guint32 row)
-{
-  return take_string (self, g_strdup_printf ("BB%u", pir_body_get_block (self->body, row)->number));
-}
-
 static void
 add_property (Drawing *self, GArray *properties, const char *key, WeftValueType type, guint64 value)
 {
@@ -145,6 +139,30 @@ is_exit (const PirBody *body, const PirBlock *block)
   return block->count > 0
          && pir_slice_is (pir_body_get_instruction (body, block->first + block->count - 1)->opcode,
                           "Deopt");
+}
+
+/* A folded exit shows only its name. */
+static WeftStringId
+name_block (Drawing *self, guint32 row)
+{
+  const PirBlock *block = pir_body_get_block (self->body, row);
+
+  return take_string (
+      self, g_strdup_printf ("BB%u%s", block->number, is_exit (self->body, block) ? " deopt" : ""));
+}
+
+static WeftStringId
+make_detail (Drawing *self, const PirInstruction *instruction)
+{
+  PirSlice operands = instruction->operands;
+
+  if (instruction->ref.length == 0)
+    return add_slice (self, operands);
+
+  return take_string (self,
+                      g_strdup_printf ("%.*s%s: %.*s", (int) operands.length, operands.text,
+                                       operands.length > 0 ? "  " : "",
+                                       (int) instruction->type.length, instruction->type.text));
 }
 
 static WeftPropertiesId
@@ -189,7 +207,7 @@ add_instruction (Drawing *self, guint32 row)
     .id = take_string (self, g_strdup_printf ("%u.%u", block->number, row - block->first)),
     .label = instruction->opcode.length > 0 ? add_slice (self, instruction->opcode)
                                             : weft_catalog_add_string (self->catalog, "="),
-    .detail = add_slice (self, instruction->operands),
+    .detail = make_detail (self, instruction),
     .properties = describe_instruction (self, row),
     .category = self->guarded[row] != 0 ? CATEGORY_GUARD : categorize (instruction),
   };
