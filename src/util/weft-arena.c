@@ -21,6 +21,7 @@ struct _WeftArena
   char *next;
   gsize left;
   gsize size;
+  gboolean adopts_all;
 };
 
 /**
@@ -36,6 +37,13 @@ weft_arena_new (void)
   g_mutex_init (&self->mutex);
 
   return self;
+}
+
+/* For an arena that takes vectors which are never filled again, so that none is worth a copy. */
+void
+weft_arena_adopt_all (WeftArena *self)
+{
+  self->adopts_all = TRUE;
 }
 
 WeftArena *
@@ -121,7 +129,7 @@ weft_arena_take (WeftArena *self, WeftVector *vector, gsize element_size)
   gsize size = vector->length * element_size;
   gpointer data;
 
-  if (size < ADOPTED_SIZE)
+  if (size < (self->adopts_all ? SMALLEST_CHUNK : ADOPTED_SIZE))
     {
       vector->length = 0;
       return weft_arena_copy (self, vector->data, size);

@@ -13,6 +13,7 @@ G_BEGIN_DECLS
 typedef struct _WeftArena WeftArena;
 
 WeftArena *weft_arena_new (void);
+void weft_arena_adopt_all (WeftArena *self);
 WeftArena *weft_arena_ref (WeftArena *self);
 void weft_arena_unref (WeftArena *self);
 

@@ -52,6 +52,7 @@ weft_plot_cache_prepare (WeftPlotCache *self, const WeftScene *scene)
   g_hash_table_remove_all (self->reaches);
   g_clear_pointer (&self->arena, weft_arena_unref);
   self->arena = weft_arena_new ();
+  weft_arena_adopt_all (self->arena);
   weft_scene_clear (&self->scene);
   weft_scene_copy (scene, &self->scene);
 }
