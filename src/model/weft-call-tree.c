@@ -97,7 +97,7 @@ lay_out (WeftCallTree *self, const Measure *values, const Measure *widths)
   const WeftProfileNode *nodes = weft_profile_get_nodes (self->profile, &n_nodes);
   g_autofree guint32 *first_children = g_new0 (guint32, n_nodes);
   g_autofree guint32 *next_siblings = g_new0 (guint32, n_nodes);
-  double whole = widths->width > 0 && isfinite (widths->width) ? widths->width : (double) INFINITY;
+  double whole = widths->width > 0 && isfinite (widths->width) ? widths->width : HUGE_VAL;
   WeftVector row_starts = { 0 };
 
   /* The root is nobody's child, so 0 ends these lists. */
@@ -159,8 +159,8 @@ weft_call_tree_new (WeftProfile *profile, guint32 metric, guint32 part)
   self->profile = g_object_ref (profile);
   self->metric = metric;
   self->part = part;
-  self->least = INFINITY;
-  self->greatest = -INFINITY;
+  self->least = HUGE_VAL;
+  self->greatest = -HUGE_VAL;
   self->width_metric = choose_width_metric (profile, metric);
 
   if (self->width_metric == WEFT_NONE)

@@ -69,8 +69,11 @@ weft_lets_free (WeftLets *self)
 static gboolean
 find_operand (Let *let, guint position, const WeftRecord *record, WeftField *value)
 {
-  return weft_matcher_find (&let->operands[position], record, value)
-         && value->type != WEFT_FIELD_NONE;
+  const WeftField *found = weft_matcher_find (&let->operands[position], record);
+
+  *value = found != NULL ? *found : (WeftField){ 0 };
+
+  return value->type != WEFT_FIELD_NONE;
 }
 
 static WeftField

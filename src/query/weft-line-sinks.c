@@ -137,7 +137,7 @@ take_width (char *piece)
 
   width = g_ascii_strtoull (open + 1, NULL, 10);
   if (open == piece)
-    memmove (piece, close + 1, strlen (close));
+    memmove (piece, close + 1, strlen (close + 1) + 1);
   else
     *open = '\0';
 

@@ -121,31 +121,27 @@ find_nearest (WeftMatcher *self, WeftContextId wanted)
 
 /**
  * weft_matcher_find:
- * @found: (out): the first value in scan order that passes the test, negated or not
+ *
+ * Returns: (transfer none) (nullable): the first value in scan order that passes the test, negated
+ *   or not
  */
-gboolean
-weft_matcher_find (WeftMatcher *self, const WeftRecord *record, WeftField *found)
+const WeftField *
+weft_matcher_find (WeftMatcher *self, const WeftRecord *record)
 {
-  if (!weft_matcher_bind (self))
-    return FALSE;
+  if (G_UNLIKELY (self->attribute == WEFT_NONE) && !weft_matcher_bind (self))
+    return NULL;
 
   for (guint32 i = 0; i < record->n_contexts; i++)
     {
       WeftContextId nearest = find_nearest (self, record->contexts[i]);
 
       if (nearest != WEFT_NONE)
-        {
-          *found = weft_dictionary_get_context (self->dictionary, nearest)->field;
-          return TRUE;
-        }
+        return &weft_dictionary_get_context (self->dictionary, nearest)->field;
     }
 
   for (guint32 i = 0; i < record->n_fields; i++)
     if (passes (self, &record->fields[i]))
-      {
-        *found = record->fields[i];
-        return TRUE;
-      }
+      return &record->fields[i];
 
-  return FALSE;
+  return NULL;
 }

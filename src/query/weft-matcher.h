@@ -31,15 +31,13 @@ void weft_matcher_init_operand (WeftMatcher *self, WeftDictionary *dictionary, c
 void weft_matcher_clear (WeftMatcher *self);
 
 gboolean weft_matcher_bind (WeftMatcher *self);
-gboolean weft_matcher_find (WeftMatcher *self, const WeftRecord *record, WeftField *found);
+const WeftField *weft_matcher_find (WeftMatcher *self, const WeftRecord *record);
 
 static inline gboolean
 weft_matcher_holds (WeftMatcher *self, const WeftRecord *record)
 {
-  WeftField found;
-
   return self->condition.attribute == NULL
-         || weft_matcher_find (self, record, &found) != self->condition.is_negated;
+         || (weft_matcher_find (self, record) != NULL) != self->condition.is_negated;
 }
 
 G_END_DECLS

@@ -6,8 +6,7 @@ G_BEGIN_DECLS
 
 typedef struct
 {
-  gsize start;
-  guint32 length;
+  guint32 hash; /* 0 in an empty slot */
   guint32 id;
 } WeftKeySlot;
 
@@ -20,52 +19,39 @@ typedef struct
 typedef struct
 {
   WeftVector words;
+  WeftVector starts; /* of each key in @words, and then their end */
   WeftKeySlot *slots;
-  gsize n_slots;
-  guint32 count;
+  gsize mask;
 } WeftKeyTable;
 
 void weft_key_table_clear (WeftKeyTable *self);
-guint32 weft_key_table_insert (WeftKeyTable *self, const guint64 *key, guint32 length);
-
-static inline WeftKeySlot *
-weft_key_table_probe (const WeftKeyTable *self, const guint64 *key, guint32 length)
-{
-  guint64 hash = 0;
-
-  for (guint32 i = 0; i < length; i++)
-    hash = weft_hash_mix (hash + 1, key[i]);
-
-  for (;; hash++)
-    {
-      WeftKeySlot *slot = &self->slots[hash & (self->n_slots - 1)];
-      const guint64 *words = (const guint64 *) self->words.data + slot->start;
-      guint32 same = 0;
-
-      if (slot->length == 0)
-        return slot;
-      if (slot->length != length)
-        continue;
-      while (same < length && words[same] == key[same])
-        same++;
-      if (same == length)
-        return slot;
-    }
-}
+guint32 weft_key_table_insert (WeftKeyTable *self, const guint64 *key, guint32 length, guint32 hash);
 
 /* @length is at least 1. The key is new if its number equals the count before the call. */
 static inline guint32
 weft_key_table_add (WeftKeyTable *self, const guint64 *key, guint32 length)
 {
-  if (G_LIKELY (self->n_slots > 0))
-    {
-      const WeftKeySlot *slot = weft_key_table_probe (self, key, length);
+  guint64 mixed = 0;
+  guint32 hash;
 
-      if (G_LIKELY (slot->length > 0))
-        return slot->id;
-    }
+  for (guint32 i = 0; i < length; i++)
+    mixed = weft_hash_mix (mixed + 1, key[i]);
+  hash = MAX ((guint32) mixed, 1);
 
-  return weft_key_table_insert (self, key, length);
+  for (gsize place = hash; self->slots != NULL && self->slots[place &= self->mask].hash != 0; place++)
+    if (self->slots[place].hash == hash)
+      {
+        const gsize *start = &weft_vector_index (&self->starts, gsize, self->slots[place].id);
+        const guint64 *words = &weft_vector_index (&self->words, guint64, *start);
+        guint32 same = 0;
+
+        while (start[1] - start[0] == length && same < length && words[same] == key[same])
+          same++;
+        if (G_LIKELY (same == length))
+          return self->slots[place].id;
+      }
+
+  return weft_key_table_insert (self, key, length, hash);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftKeyTable, weft_key_table_clear)

@@ -62,8 +62,8 @@ test_own_and_total_agree (void)
   g_assert_cmpfloat (added->outside, ==, 0.000166789);
   for (guint32 i = 0; i < added->n_frames; i++)
     {
-      g_assert_cmpfloat_with_epsilon (added->frames[i].total, given->frames[i].total, 2e-8);
-      g_assert_cmpfloat_with_epsilon (added->frames[i].own, given->frames[i].own, 2e-8);
+      g_assert_true (fabs (added->frames[i].total - given->frames[i].total) < 2e-8);
+      g_assert_true (fabs (added->frames[i].own - given->frames[i].own) < 2e-8);
     }
 }
 

@@ -134,7 +134,7 @@ cali_labels_get_property (CaliLabels *self, const WeftField *field)
   WeftFieldBuffer buffer;
 
   if (nanoseconds > 0 && weft_field_type_is_number (field->type)
-      && fabs (weft_field_to_double (field) * nanoseconds) < (double) WEFT_TIME_LIMIT)
+      && fabs (weft_field_to_double (field) * nanoseconds) < 0x1p62)
     return (WeftProperty){ key, WEFT_VALUE_DURATION,
                            .integer = llround (weft_field_to_double (field) * nanoseconds) };
 

@@ -44,7 +44,7 @@ cali_run_add_metadata (CaliRun *self)
           const guint64 key[] = { property.number, weft_id_pair (property.key, property.type) };
           guint32 id = weft_key_table_add (&ids, key, G_N_ELEMENTS (key));
 
-          if (id == counts.length)
+          while (counts.length <= id)
             *weft_vector_push (&counts, guint) = 0;
           if (++weft_vector_index (&counts, guint, id) == self->files->len)
             {
