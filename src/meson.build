@@ -32,6 +32,14 @@ subdir('loaders')
 subdir('cli')
 
 if get_option('gui')
+  # Beside the library, the schema is found under any prefix and in the build tree.
+  compiled_schema = custom_target(
+    output: 'gschemas.compiled',
+    command: [find_program('glib-compile-schemas'), '--strict', '--targetdir=@OUTDIR@', schema_dir],
+    depend_files: schema,
+    install: true,
+    install_dir: library_subdir,
+  )
   subdir('app')
 endif
 

@@ -45,6 +45,7 @@ suites = [
   'lanes',
   'caliper',
   'graph-view',
+  'desktop',
   'dumps',
   'live',
   'model',

@@ -11,12 +11,15 @@ app_sources = files(
   'weft-live-bar.c',
   'weft-menu.c',
   'weft-opening.c',
+  'weft-place.c',
   'weft-property-panel.c',
   'weft-recent.c',
   'weft-save-graphs.c',
   'weft-session.c',
+  'weft-settings.c',
   'weft-start-page.c',
   'weft-view.c',
+  'weft-watch.c',
   'weft-window.c',
   'weft-workspace.c',
 )
@@ -34,6 +37,7 @@ app_deps = [
 app_dep = declare_dependency(
   link_whole: static_library('weft-app', app_sources, app_resources, dependencies: app_deps),
   dependencies: app_deps,
+  sources: compiled_schema,
 )
 
 weft = executable('weft', 'main.c',

@@ -4,7 +4,11 @@
 
 #include <glib/gi18n.h>
 
+#include "app/weft-settings.h"
 #include "app/weft-window.h"
+#include "loading/weft-loader-options.h"
+
+#define EXIT_USAGE 2
 
 struct _WeftApplication
 {
@@ -42,10 +46,7 @@ start_listening (WeftApplication *self)
 static void
 weft_application_activate (GApplication *application)
 {
-  if (WEFT_APPLICATION (application)->starts_listening)
-    start_listening (WEFT_APPLICATION (application));
-  else
-    gtk_window_present (GTK_WINDOW (get_window (application)));
+  gtk_window_present (GTK_WINDOW (get_window (application)));
 }
 
 static void
@@ -57,13 +58,53 @@ weft_application_open (GApplication *application, GFile **files, int n_files, co
     g_ptr_array_add (inputs, g_object_ref (files[i]));
 
   weft_window_open (get_window (application), inputs);
+}
+
+static GHashTable *
+dup_loader_options (GVariantDict *options, GError **error)
+{
+  g_autofree char **pairs = NULL;
+
+  g_variant_dict_lookup (options, "option", "^a&ay", &pairs);
+
+  return weft_parse_loader_options (pairs, error);
+}
+
+/* In the first instance, for its own command line and for that of each later one. */
+static int
+weft_application_command_line (GApplication *application, GApplicationCommandLine *line)
+{
+  GVariantDict *options = g_application_command_line_get_options_dict (line);
+  g_autoptr (GHashTable) loader_options = dup_loader_options (options, NULL);
+  g_autoptr (GPtrArray) inputs = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autofree const char **names = NULL;
+
+  g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &names);
+  for (guint i = 0; names != NULL && names[i] != NULL; i++)
+    g_ptr_array_add (inputs, g_application_command_line_create_file_for_arg (line, names[i]));
+
+  if (inputs->len > 0)
+    weft_window_open_with_options (get_window (application), inputs, loader_options);
   if (WEFT_APPLICATION (application)->starts_listening)
     start_listening (WEFT_APPLICATION (application));
+  else if (inputs->len == 0)
+    g_application_activate (application);
+
+  return EXIT_SUCCESS;
 }
 
 static int
 weft_application_handle_local_options (GApplication *application, GVariantDict *options)
 {
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GHashTable) loader_options = dup_loader_options (options, &error);
+
+  if (loader_options == NULL)
+    {
+      g_printerr ("weft: %s\n", error->message);
+      return EXIT_USAGE;
+    }
+
   /* A running Weft would not know the ports that this call names. */
   if (WEFT_APPLICATION (application)->starts_listening)
     g_application_set_flags (application,
@@ -95,7 +136,8 @@ activate_about (GSimpleAction *action, GVariant *parameter, gpointer self)
   adw_show_about_window (gtk_application_get_active_window (self), "application-name", "Weft",
                          "application-icon", APPLICATION_ID, "version", PACKAGE_VERSION, "comments",
                          _ ("Shows what a program did as a graph of events"), "developer-name",
-                         _ ("The Weft contributors"), "license-type", GTK_LICENSE_MIT_X11, NULL);
+                         _ ("The Weft contributors"), "translator-credits",
+                         _ ("translator-credits"), "license-type", GTK_LICENSE_MIT_X11, NULL);
 }
 
 /* Closing the windows, where quitting would not, lets an export finish. */
@@ -104,6 +146,30 @@ activate_quit (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   while (gtk_application_get_windows (self) != NULL)
     gtk_window_destroy (gtk_application_get_windows (self)->data);
+}
+
+static void
+on_style_changed (AdwApplication *self)
+{
+  adw_style_manager_set_color_scheme (adw_application_get_style_manager (self),
+                                      g_settings_get_enum (weft_settings_get (), "style"));
+}
+
+static void
+add_preferences (GApplication *self)
+{
+  static const char *const keys[] = { "reloads", "style" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      g_autoptr (GAction) action = g_settings_create_action (weft_settings_get (), keys[i]);
+
+      g_action_map_add_action (G_ACTION_MAP (self), action);
+    }
+
+  g_signal_connect_object (weft_settings_get (), "changed::style", G_CALLBACK (on_style_changed),
+                           self, G_CONNECT_SWAPPED);
+  on_style_changed (ADW_APPLICATION (self));
 }
 
 static void
@@ -121,6 +187,7 @@ weft_application_startup (GApplication *application)
     { "window.close", "<Control>w" },
     { "win.open", "<Control>o" },
     { "win.open-folder", "<Control><Shift>o" },
+    { "win.reload", "<Control>r" },
     { "win.export", "<Control>e" },
     { "win.save-graphs", "<Control>s" },
     { "win.details", "<Control>i" },
@@ -133,6 +200,7 @@ weft_application_startup (GApplication *application)
   G_APPLICATION_CLASS (weft_application_parent_class)->startup (application);
 
   gtk_window_set_default_icon_name (APPLICATION_ID);
+  add_preferences (application);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
   for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
@@ -157,26 +225,28 @@ weft_application_class_init (WeftApplicationClass *klass)
   application_class->startup = weft_application_startup;
   application_class->activate = weft_application_activate;
   application_class->open = weft_application_open;
+  application_class->command_line = weft_application_command_line;
   application_class->handle_local_options = weft_application_handle_local_options;
 }
 
 static void
 weft_application_init (WeftApplication *self)
 {
-  const GOptionEntry listen[] = {
+  const GOptionEntry entries[] = {
+    { "version", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Print the version"), NULL },
+    { "option", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, _ ("Pass an option to the loader"),
+      _ ("KEY=VALUE") },
     { "listen", 0, 0, G_OPTION_ARG_NONE, &self->starts_listening,
       _ ("Show the graphs that compilers send"), NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _ ("[INPUT…]") },
     G_OPTION_ENTRY_NULL,
   };
   g_autofree GOptionEntry *details = NULL;
 
   self->listen_options = weft_listen_options_new ();
   details = weft_listen_options_dup_entries (self->listen_options);
-  g_application_add_main_option_entries (G_APPLICATION (self), listen);
+  g_application_add_main_option_entries (G_APPLICATION (self), entries);
   g_application_add_main_option_entries (G_APPLICATION (self), details);
-  g_application_set_option_context_parameter_string (G_APPLICATION (self), _ ("[INPUT…]"));
-  g_application_add_main_option (G_APPLICATION (self), "version", 0, G_OPTION_FLAG_NONE,
-                                 G_OPTION_ARG_NONE, _ ("Print the version"), NULL);
 }
 
 /**
@@ -187,8 +257,9 @@ weft_application_init (WeftApplication *self)
 WeftApplication *
 weft_application_new (GApplicationFlags flags)
 {
-  WeftApplication *self = g_object_new (WEFT_TYPE_APPLICATION, "application-id", APPLICATION_ID,
-                                        "flags", flags | G_APPLICATION_HANDLES_OPEN, NULL);
+  WeftApplication *self =
+      g_object_new (WEFT_TYPE_APPLICATION, "application-id", APPLICATION_ID, "flags",
+                    flags | G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE, NULL);
 
   g_application_set_resource_base_path (G_APPLICATION (self), "/weft");
 

@@ -5,6 +5,7 @@
 #include <adwaita.h>
 
 #include "describe/weft-describe.h"
+#include "paint/weft-contrast.h"
 #include "util/weft-format.h"
 
 /* Moves that follow each other more quickly than this are one step of the history. */
@@ -255,7 +256,7 @@ weft_canvas_init (WeftCanvas *self)
 {
   g_object_set (self, "focusable", TRUE, "has-tooltip", TRUE, "hexpand", TRUE, "vexpand", TRUE,
                 NULL);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+  g_signal_connect_object (adw_style_manager_get_default (), "notify",
                            G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   _weft_canvas_add_input (self);
 }
@@ -314,7 +315,11 @@ weft_canvas_get_text (WeftCanvas *self)
 const WeftPalette *
 weft_canvas_get_palette (WeftCanvas *self)
 {
-  return weft_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  AdwStyleManager *style = adw_style_manager_get_default ();
+  const WeftPalette *palette = weft_palette_get (adw_style_manager_get_dark (style));
+
+  return adw_style_manager_get_high_contrast (style) ? weft_palette_get_high_contrast (palette)
+                                                     : palette;
 }
 
 void

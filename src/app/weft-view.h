@@ -22,6 +22,8 @@ G_DECLARE_DERIVABLE_TYPE (WeftView, weft_view, WEFT, VIEW, AdwBin)
  * @prepare_picture: (nullable): sets the size and the painter of what is shown. The painter runs on
  *   a thread; returns the function that frees its data, or %NULL if there is nothing to paint yet
  * @export: what Ctrl+E does; by default it asks for a file and writes the picture
+ * @save_state: (nullable): what to come back to after a reload, or when the input is next opened
+ * @restore_state: (nullable): the input may have changed since, so it checks what it takes
  *
  * The session is there from `constructed` on.
  */
@@ -32,6 +34,8 @@ struct _WeftViewClass
   gboolean (*can_show) (WeftView *self, WeftRef ref);
   GDestroyNotify (*prepare_picture) (WeftView *self, WeftPicture *picture);
   void (*export) (WeftView *self);
+  void (*save_state) (WeftView *self, GVariantDict *state);
+  void (*restore_state) (WeftView *self, GVariant *state);
 };
 
 WeftSession *weft_view_get_session (WeftView *self);

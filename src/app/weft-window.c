@@ -8,9 +8,13 @@
 #include "app/weft-live-bar.h"
 #include "app/weft-menu.h"
 #include "app/weft-opening.h"
+#include "app/weft-place.h"
 #include "app/weft-recent.h"
 #include "app/weft-save-graphs.h"
+#include "app/weft-settings.h"
 #include "app/weft-start-page.h"
+#include "app/weft-watch.h"
+#include "loading/weft-registry.h"
 
 /* A quicker load shows no progress at all. */
 #define PROGRESS_INTERVAL_MS 150
@@ -30,6 +34,8 @@ struct _WeftWindow
   GtkProgressBar *progress_bar;
 
   GPtrArray *files;
+  GHashTable *options; /* for the loader */
+  WeftWatch *watch;
   WeftOpening *opening;
   WeftWorkspace *workspace; /* in the content, when there is one */
   guint progress_id;
@@ -47,16 +53,20 @@ set_title (WeftWindow *self, const char *title, const char *subtitle)
   adw_window_title_set_subtitle (self->window_title, subtitle != NULL ? subtitle : "");
 }
 
+/* Each window has its own switch, and the next starts as the last was set. */
 static void
 follow_workspace (WeftWindow *self, const char *name)
 {
   g_autoptr (GPropertyAction) action =
       self->workspace != NULL ? g_property_action_new (name, self->workspace, name) : NULL;
 
-  if (action != NULL)
-    g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
-  else
-    g_action_map_remove_action (G_ACTION_MAP (self), name);
+  g_action_map_remove_action (G_ACTION_MAP (self), name);
+  if (action == NULL)
+    return;
+
+  g_settings_bind (weft_settings_get (), name, self->workspace, name,
+                   G_SETTINGS_BIND_GET | G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_SET);
+  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
 }
 
 static void
@@ -70,6 +80,7 @@ set_content (WeftWindow *self, gpointer content)
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", self->workspace != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.details", self->workspace != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.save-graphs", FALSE);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload", self->files != NULL);
   follow_workspace (self, "shows-panel");
   follow_workspace (self, "keeps-timeline");
   adw_bin_set_child (self->content, content);
@@ -114,31 +125,97 @@ weft_window_show_trace (WeftWindow *self, WeftTrace *trace)
     gtk_widget_grab_focus (GTK_WIDGET (self->workspace));
 }
 
+static gboolean
+shows_whole_input (WeftWindow *self)
+{
+  return self->files != NULL && self->workspace != NULL
+         && weft_trace_is_final (
+             weft_session_get_trace (weft_workspace_get_session (self->workspace)));
+}
+
+/* Whether the user has begun to look around in the snapshots of a long load. */
+static gboolean
+has_moved (WeftWindow *self)
+{
+  g_autoptr (GVariant) place = g_variant_ref_sink (weft_place_save (self->workspace));
+
+  return g_variant_lookup (place, "visible", "*", NULL)
+         || g_variant_lookup (place, "selection", "*", NULL);
+}
+
+/* A reload keeps the old trace in sight until the new one is whole. Its ids mean nothing in the new
+ * one, so that gets a workspace of its own. */
 static void
 on_trace (WeftWindow *self, WeftTrace *trace)
 {
-  weft_window_show_trace (self, trace);
-  if (!weft_trace_is_final (trace))
-    return;
+  gboolean is_reload = shows_whole_input (self);
+  g_autoptr (GVariant) place = NULL;
 
+  if (!weft_trace_is_final (trace))
+    {
+      if (!is_reload)
+        weft_window_show_trace (self, trace);
+      return;
+    }
+
+  if (is_reload)
+    {
+      place = g_variant_ref_sink (weft_place_save (self->workspace));
+      set_content (self, NULL);
+    }
+  else if (self->workspace == NULL || !has_moved (self))
+    {
+      place = weft_settings_dup_place (self->files);
+    }
+
+  weft_window_show_trace (self, trace);
+  if (place != NULL)
+    weft_place_restore (self->workspace, place);
+
+  weft_watch_set_format (self->watch, weft_trace_get_format (trace));
   stop_loading (self);
-  if (self->files->len == 1)
+  if (is_reload)
+    on_message (self, _ ("Reloaded"));
+  else if (self->files->len == 1)
     weft_recent_add (self->files->pdata[0]);
+}
+
+static void
+show_failure (WeftWindow *self, const GError *error)
+{
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource (WEFT_RESOURCES "weft-failure-page.ui");
+  gboolean lacks_siblings = g_error_matches (error, WEFT_ERROR, WEFT_ERROR_MISSING_SIBLINGS);
+  g_autoptr (GString) text = g_string_new (error->message);
+  GObject *page = gtk_builder_get_object (builder, "page");
+  g_autofree char *markup = NULL;
+
+  if (lacks_siblings)
+    g_string_append_printf (text, "\n\n%s",
+                            _ ("A sandbox lets Weft see only the file that was chosen. Choose the "
+                               "folder of the trace to let it see them all."));
+  if (g_error_matches (error, WEFT_ERROR, WEFT_ERROR_UNKNOWN_FORMAT))
+    for (const char *const *refusal = weft_registry_get_refusals (); *refusal != NULL; refusal++)
+      g_string_append_printf (text, "\n\n%s", *refusal);
+
+  markup = g_markup_escape_text (text->str, -1);
+  adw_status_page_set_description (ADW_STATUS_PAGE (page), markup);
+  gtk_widget_set_visible (GTK_WIDGET (gtk_builder_get_object (builder, "folder_button")),
+                          lacks_siblings);
+  set_content (self, page);
+  gtk_widget_child_focus (GTK_WIDGET (page), GTK_DIR_TAB_FORWARD);
 }
 
 static void
 on_failed (WeftWindow *self, const GError *error)
 {
-  g_autoptr (GtkBuilder) builder =
-      gtk_builder_new_from_resource (WEFT_RESOURCES "weft-failure-page.ui");
-  g_autofree char *markup = g_markup_escape_text (error->message, -1);
-  GObject *page = gtk_builder_get_object (builder, "page");
+  g_autofree char *text = g_strdup_printf (_ ("Could not reload: %s"), error->message);
 
-  adw_status_page_set_description (ADW_STATUS_PAGE (page), markup);
-  gtk_widget_set_visible (GTK_WIDGET (gtk_builder_get_object (builder, "folder_button")),
-                          g_error_matches (error, WEFT_ERROR, WEFT_ERROR_MISSING_SIBLINGS));
+  if (shows_whole_input (self))
+    on_message (self, text);
+  else
+    show_failure (self, error);
   stop_loading (self);
-  set_content (self, page);
 }
 
 static gboolean
@@ -152,6 +229,38 @@ update_progress (gpointer data)
   return G_SOURCE_CONTINUE;
 }
 
+static void
+start_loading (WeftWindow *self)
+{
+  stop_loading (self);
+  if (!shows_whole_input (self))
+    set_content (self, NULL);
+
+  self->opening = weft_opening_new (self->files, self->options);
+  self->progress_id = g_timeout_add (PROGRESS_INTERVAL_MS, update_progress, self);
+  g_signal_connect_swapped (self->opening, "trace", G_CALLBACK (on_trace), self);
+  g_signal_connect_swapped (self->opening, "failed", G_CALLBACK (on_failed), self);
+}
+
+static void
+on_input_changed (WeftWindow *self)
+{
+  /* An input that grows more often than it can be read would otherwise never be shown. */
+  if (self->opening != NULL)
+    weft_watch_postpone (self->watch);
+  else if (g_settings_get_boolean (weft_settings_get (), "reloads"))
+    start_loading (self);
+}
+
+static void
+forget_input (WeftWindow *self)
+{
+  stop_loading (self);
+  g_clear_object (&self->watch);
+  g_clear_pointer (&self->files, g_ptr_array_unref);
+  g_clear_pointer (&self->options, g_hash_table_unref);
+}
+
 static WeftWindow *
 find_free_window (WeftWindow *self)
 {
@@ -162,30 +271,36 @@ find_free_window (WeftWindow *self)
 }
 
 /**
- * weft_window_open:
+ * weft_window_open_with_options:
  * @files: (element-type GFile): at least one; together they make one trace
+ * @options: (nullable) (element-type utf8 utf8): for the loader
  *
  * Returns: (transfer none): @self if it was free, or else a new window, so that no work is lost
  */
 WeftWindow *
-weft_window_open (WeftWindow *self, GPtrArray *files)
+weft_window_open_with_options (WeftWindow *self, GPtrArray *files, GHashTable *options)
 {
   g_autofree char *title = weft_load_dup_title ((GFile *const *) files->pdata, files->len);
   g_autofree char *folder = weft_dup_folder_label (files->pdata[0]);
 
   self = find_free_window (self);
-  g_clear_pointer (&self->files, g_ptr_array_unref);
+  forget_input (self);
   self->files = g_ptr_array_ref (files);
-  self->opening = weft_opening_new (files, NULL);
-  self->progress_id = g_timeout_add (PROGRESS_INTERVAL_MS, update_progress, self);
-  g_signal_connect_swapped (self->opening, "trace", G_CALLBACK (on_trace), self);
-  g_signal_connect_swapped (self->opening, "failed", G_CALLBACK (on_failed), self);
+  self->options = options != NULL ? g_hash_table_ref (options) : NULL;
+  self->watch = weft_watch_new (files);
+  g_signal_connect_swapped (self->watch, "changed", G_CALLBACK (on_input_changed), self);
+  start_loading (self);
 
   set_title (self, title, folder);
-  set_content (self, NULL);
   gtk_window_present (GTK_WINDOW (self));
 
   return self;
+}
+
+WeftWindow *
+weft_window_open (WeftWindow *self, GPtrArray *files)
+{
+  return weft_window_open_with_options (self, files, NULL);
 }
 
 /**
@@ -205,7 +320,7 @@ weft_window_listen (WeftWindow *self, const WeftListenOptions *options)
       WeftLiveBar *bar = weft_live_bar_new (options);
 
       self = find_free_window (self);
-      g_clear_pointer (&self->files, g_ptr_array_unref);
+      forget_input (self);
       g_signal_connect_object (bar, "trace", G_CALLBACK (weft_window_show_trace), self,
                                G_CONNECT_SWAPPED);
       g_signal_connect_object (bar, "message", G_CALLBACK (on_message), self, G_CONNECT_SWAPPED);
@@ -281,9 +396,18 @@ activate_cancel (GtkWidget *widget, const char *name, GVariant *parameter)
   WeftWindow *self = WEFT_WINDOW (widget);
 
   stop_loading (self);
-  g_clear_pointer (&self->files, g_ptr_array_unref);
+  if (shows_whole_input (self))
+    return;
+
+  forget_input (self);
   set_title (self, NULL, NULL);
   set_content (self, g_object_new (WEFT_TYPE_START_PAGE, NULL));
+}
+
+static void
+activate_reload (GtkWidget *self, const char *name, GVariant *parameter)
+{
+  start_loading (WEFT_WINDOW (self));
 }
 
 static void
@@ -330,16 +454,39 @@ weft_window_map (GtkWidget *widget)
 }
 
 static void
+weft_window_unmap (GtkWidget *widget)
+{
+  WeftWindow *self = WEFT_WINDOW (widget);
+  int width, height;
+
+  gtk_window_get_default_size (GTK_WINDOW (self), &width, &height);
+  g_settings_set (weft_settings_get (), "window", "(iib)", width, height,
+                  gtk_window_is_maximized (GTK_WINDOW (self)));
+  if (shows_whole_input (self))
+    weft_settings_set_place (self->files, weft_place_save (self->workspace));
+
+  GTK_WIDGET_CLASS (weft_window_parent_class)->unmap (widget);
+}
+
+static void
+on_contrast_changed (GtkWidget *self)
+{
+  if (adw_style_manager_get_high_contrast (adw_style_manager_get_default ()))
+    gtk_widget_add_css_class (self, "high-contrast");
+  else
+    gtk_widget_remove_css_class (self, "high-contrast");
+}
+
+static void
 weft_window_dispose (GObject *object)
 {
   WeftWindow *self = WEFT_WINDOW (object);
 
   if (self->content != NULL)
     {
-      stop_loading (self);
+      forget_input (self);
       set_content (self, NULL);
     }
-  g_clear_pointer (&self->files, g_ptr_array_unref);
   gtk_widget_dispose_template (GTK_WIDGET (self), WEFT_TYPE_WINDOW);
 
   G_OBJECT_CLASS (weft_window_parent_class)->dispose (object);
@@ -352,11 +499,13 @@ weft_window_class_init (WeftWindowClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = weft_window_dispose;
   widget_class->map = weft_window_map;
+  widget_class->unmap = weft_window_unmap;
 
   gtk_widget_class_install_action (widget_class, "win.open", NULL, activate_open);
   gtk_widget_class_install_action (widget_class, "win.open-folder", NULL, activate_open_folder);
   gtk_widget_class_install_action (widget_class, "win.open-uri", "s", activate_open_uri);
   gtk_widget_class_install_action (widget_class, "win.cancel", NULL, activate_cancel);
+  gtk_widget_class_install_action (widget_class, "win.reload", NULL, activate_reload);
   gtk_widget_class_install_action (widget_class, "win.export", NULL, activate_export);
   gtk_widget_class_install_action (widget_class, "win.save-graphs", NULL, activate_save_graphs);
   gtk_widget_class_install_action (widget_class, "win.details", NULL, activate_details);
@@ -379,8 +528,16 @@ static void
 weft_window_init (WeftWindow *self)
 {
   GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+  gboolean is_maximized;
+  int width, height;
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_settings_get (weft_settings_get (), "window", "(iib)", &width, &height, &is_maximized);
+  g_object_set (self, "default-width", MAX (width, -1), "default-height", MAX (height, -1),
+                "maximized", is_maximized, NULL);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::high-contrast",
+                           G_CALLBACK (on_contrast_changed), self, G_CONNECT_SWAPPED);
+  on_contrast_changed (GTK_WIDGET (self));
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
 }

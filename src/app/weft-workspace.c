@@ -8,6 +8,7 @@
 #include "app/lanes/weft-timeline-view.h"
 #include "app/tables/weft-tables-view.h"
 #include "app/weft-property-panel.h"
+#include "app/weft-settings.h"
 
 #define TIMELINE "timeline"
 
@@ -36,6 +37,8 @@ struct _WeftWorkspace
   GtkSwitch *raw_clocks_switch;
   GtkWidget *empty_page;
   GtkStack *stack;
+  GtkPaned *panel_paned;
+  GtkPaned *timeline_paned;
   WeftPropertyPanel *panel;
 
   /* The timeline lives outside of the stack, so that it can stay in sight with any page of it. Each
@@ -43,6 +46,7 @@ struct _WeftWorkspace
   AdwBin *timeline_holder;
 
   WeftSession *session;
+  GVariant *view_states; /* by name; a view takes its own when it is made */
   gboolean keeps_timeline;
   gboolean has_chosen_view;
 };
@@ -54,6 +58,61 @@ enum
 };
 
 G_DEFINE_FINAL_TYPE (WeftWorkspace, weft_workspace, ADW_TYPE_BIN)
+
+static AdwBin *
+get_holder (WeftWorkspace *self, const char *name)
+{
+  return g_str_equal (name, TIMELINE) ? self->timeline_holder
+                                      : ADW_BIN (gtk_stack_get_child_by_name (self->stack, name));
+}
+
+static void
+restore_view (WeftWorkspace *self, const char *name)
+{
+  WeftView *view = WEFT_VIEW (adw_bin_get_child (get_holder (self, name)));
+  g_autoptr (GVariant) state =
+      self->view_states != NULL
+          ? g_variant_lookup_value (self->view_states, name, G_VARIANT_TYPE_VARDICT)
+          : NULL;
+
+  if (view != NULL && state != NULL && WEFT_VIEW_GET_CLASS (view)->restore_state != NULL)
+    WEFT_VIEW_GET_CLASS (view)->restore_state (view, state);
+}
+
+/**
+ * weft_workspace_save_views:
+ *
+ * Returns: (transfer floating): the state of each view, by name
+ */
+GVariant *
+weft_workspace_save_views (WeftWorkspace *self)
+{
+  GVariantDict states, state;
+
+  g_variant_dict_init (&states, self->view_states);
+  for (gsize i = 0; i < G_N_ELEMENTS (view_kinds); i++)
+    {
+      WeftView *view = WEFT_VIEW (adw_bin_get_child (get_holder (self, view_kinds[i].name)));
+
+      if (view == NULL || WEFT_VIEW_GET_CLASS (view)->save_state == NULL)
+        continue;
+
+      g_variant_dict_init (&state, NULL);
+      WEFT_VIEW_GET_CLASS (view)->save_state (view, &state);
+      g_variant_dict_insert_value (&states, view_kinds[i].name, g_variant_dict_end (&state));
+    }
+
+  return g_variant_dict_end (&states);
+}
+
+void
+weft_workspace_restore_views (WeftWorkspace *self, GVariant *states)
+{
+  g_clear_pointer (&self->view_states, g_variant_unref);
+  self->view_states = g_variant_ref (states);
+  for (gsize i = 0; i < G_N_ELEMENTS (view_kinds); i++)
+    restore_view (self, view_kinds[i].name);
+}
 
 /**
  * weft_workspace_get_view:
@@ -67,13 +126,14 @@ weft_workspace_get_view (WeftWorkspace *self, const char *name)
     if (g_strcmp0 (view_kinds[i].name, name) == 0
         && view_kinds[i].has_data (weft_session_get_trace (self->session)))
       {
-        AdwBin *holder = g_str_equal (name, TIMELINE)
-                             ? self->timeline_holder
-                             : ADW_BIN (gtk_stack_get_child_by_name (self->stack, name));
+        AdwBin *holder = get_holder (self, name);
 
         if (adw_bin_get_child (holder) == NULL)
-          adw_bin_set_child (
-              holder, g_object_new (view_kinds[i].get_type (), "session", self->session, NULL));
+          {
+            adw_bin_set_child (
+                holder, g_object_new (view_kinds[i].get_type (), "session", self->session, NULL));
+            restore_view (self, name);
+          }
         return WEFT_VIEW (adw_bin_get_child (holder));
       }
 
@@ -211,6 +271,7 @@ weft_workspace_dispose (GObject *object)
   WeftWorkspace *self = WEFT_WORKSPACE (object);
 
   g_clear_object (&self->session);
+  g_clear_pointer (&self->view_states, g_variant_unref);
   gtk_widget_dispose_template (GTK_WIDGET (self), WEFT_TYPE_WORKSPACE);
 
   G_OBJECT_CLASS (weft_workspace_parent_class)->dispose (object);
@@ -273,6 +334,8 @@ weft_workspace_class_init (WeftWorkspaceClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, timeline_holder);
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, stack);
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, panel);
+  gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, panel_paned);
+  gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, timeline_paned);
   gtk_widget_class_bind_template_callback (widget_class, on_page_changed);
 }
 
@@ -280,6 +343,8 @@ static void
 weft_workspace_init (WeftWorkspace *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  weft_settings_keep_pane (self->panel_paned, "properties");
+  weft_settings_keep_pane (self->timeline_paned, "timeline");
 
   for (gsize i = 0; i < G_N_ELEMENTS (view_kinds); i++)
     gtk_stack_add_titled (self->stack, g_object_new (ADW_TYPE_BIN, "visible", FALSE, NULL),

@@ -23,4 +23,7 @@ WeftView *weft_workspace_get_current_view (WeftWorkspace *self);
 void weft_workspace_show_view (WeftWorkspace *self, const char *name);
 void weft_workspace_show_trace_details (WeftWorkspace *self);
 
+GVariant *weft_workspace_save_views (WeftWorkspace *self);
+void weft_workspace_restore_views (WeftWorkspace *self, GVariant *states);
+
 G_END_DECLS

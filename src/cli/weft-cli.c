@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "analysis/weft-clock-repair.h"
+#include "loading/weft-loader-options.h"
 #include "loading/weft-registry.h"
 #include "util/weft-format.h"
 
@@ -102,26 +103,6 @@ show_progress (gpointer data)
   return NULL;
 }
 
-static GHashTable *
-parse_loader_options (char *const *pairs, GError **error)
-{
-  g_autoptr (GHashTable) options = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-
-  for (; pairs != NULL && *pairs != NULL; pairs++)
-    {
-      const char *equals = strchr (*pairs, '=');
-
-      if (equals == NULL)
-        {
-          weft_fail (error, WEFT_ERROR_USAGE, _ ("--option takes KEY=VALUE, not “%s”"), *pairs);
-          return NULL;
-        }
-      g_hash_table_insert (options, g_strndup (*pairs, equals - *pairs), g_strdup (equals + 1));
-    }
-
-  return g_steal_pointer (&options);
-}
-
 void
 weft_cli_print_warnings (WeftTrace *trace)
 {
@@ -145,7 +126,7 @@ load (WeftCall *self,
       GError **error)
 {
   g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
-  g_autoptr (GHashTable) loader_options = parse_loader_options (self->loader_options, error);
+  g_autoptr (GHashTable) loader_options = weft_parse_loader_options (self->loader_options, error);
   g_autoptr (GAsyncQueue) stop = g_async_queue_new ();
   Meter meter = { .stop = stop };
   WeftLoadOptions options = { .format = self->input_format,

@@ -4,6 +4,7 @@ libweft_sources += files(
   'weft-inputs.c',
   'weft-lines.c',
   'weft-load.c',
+  'weft-loader-options.c',
   'weft-origin.c',
   'weft-registry.c',
   'weft-source.c',

@@ -23,6 +23,7 @@ libweft_sources += files(
   'weft-profile.c',
   'weft-projection.c',
   'weft-property.c',
+  'weft-ref.c',
   'weft-scan-graphs.c',
   'weft-scan-lanes.c',
   'weft-scan.c',

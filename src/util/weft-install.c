@@ -6,12 +6,17 @@
 #include <glib/gi18n-lib.h>
 #include <locale.h>
 
-static char *
-dup_library_folder (void)
+/**
+ * weft_install_dup_library_folder:
+ *
+ * Returns: (transfer full)
+ */
+char *
+weft_install_dup_library_folder (void)
 {
   Dl_info library = { .dli_fname = "." };
 
-  dladdr ((void *) dup_library_folder, &library);
+  dladdr ((void *) weft_install_dup_library_folder, &library);
 
   return g_path_get_dirname (library.dli_fname);
 }
@@ -24,7 +29,7 @@ dup_library_folder (void)
 char *
 weft_install_dup_loader_folder (void)
 {
-  g_autofree char *folder = dup_library_folder ();
+  g_autofree char *folder = weft_install_dup_library_folder ();
 
   return g_build_filename (folder, "loaders", NULL);
 }
@@ -32,7 +37,7 @@ weft_install_dup_loader_folder (void)
 static char *
 dup_data_path (const char *relative)
 {
-  g_autofree char *folder = dup_library_folder ();
+  g_autofree char *folder = weft_install_dup_library_folder ();
 
   return g_build_filename (folder, DATADIR_FROM_LIBRARY, relative, NULL);
 }

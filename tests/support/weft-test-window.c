@@ -4,6 +4,7 @@
 
 #include "app/weft-application.h"
 #include "app/weft-property-panel.h"
+#include "app/weft-settings.h"
 
 static WeftApplication *application;
 
@@ -13,6 +14,7 @@ weft_test_window_init (int *argc, char ***argv)
   g_autoptr (GError) error = NULL;
 
   weft_test_init (argc, argv);
+  g_setenv ("GSETTINGS_BACKEND", "memory", TRUE);
 
   application = weft_application_new (G_APPLICATION_NON_UNIQUE);
   g_application_register (G_APPLICATION (application), NULL, &error);
@@ -78,11 +80,24 @@ weft_test_window_open (const char *path)
 }
 
 void
-weft_test_window_close (WeftWindow *window)
+weft_test_window_leave (WeftWindow *window)
 {
   g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &window);
   gtk_window_destroy (GTK_WINDOW (window));
   weft_test_wait_for (window == NULL);
+}
+
+void
+weft_test_window_close (WeftWindow *window)
+{
+  g_autoptr (GSettingsSchema) schema = NULL;
+  g_auto (GStrv) keys = NULL;
+
+  weft_test_window_leave (window);
+  g_object_get (weft_settings_get (), "settings-schema", &schema, NULL);
+  keys = g_settings_schema_list_keys (schema);
+  for (guint i = 0; keys[i] != NULL; i++)
+    g_settings_reset (weft_settings_get (), keys[i]);
 }
 
 WeftSession *

@@ -13,6 +13,8 @@ int weft_test_window_run (void);
 
 /* @path may be %NULL for the start page, or relative to the source tree. Waits for the load. */
 WeftWindow *weft_test_window_open (const char *path);
+/* Leaving keeps what the window remembers; closing also resets the settings for the next test. */
+void weft_test_window_leave (WeftWindow *window);
 void weft_test_window_close (WeftWindow *window);
 WeftSession *weft_test_window_get_session (WeftWindow *window);
 

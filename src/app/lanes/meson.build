@@ -3,6 +3,7 @@ app_sources += files(
   'weft-lane-actions.c',
   'weft-lane-canvas.c',
   'weft-lane-navigation.c',
+  'weft-lane-state.c',
   'weft-lane-view.c',
   'weft-logical-view.c',
   'weft-timeline-view.c',

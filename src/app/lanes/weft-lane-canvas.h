@@ -26,6 +26,9 @@ GtkAdjustment *weft_lane_canvas_get_adjustment (WeftLaneCanvas *self);
 GActionGroup *weft_lane_canvas_get_actions (WeftLaneCanvas *self);
 void weft_lane_canvas_list_sorts (WeftLaneCanvas *self, GMenu *menu);
 
+void weft_lane_canvas_save_state (WeftLaneCanvas *self, GVariantDict *state);
+void weft_lane_canvas_restore_state (WeftLaneCanvas *self, GVariant *state);
+
 const WeftScene *weft_lane_canvas_get_scene (WeftLaneCanvas *self);
 double weft_lane_canvas_get_plot_left (WeftLaneCanvas *self);
 gboolean weft_lane_canvas_is_sharp (WeftLaneCanvas *self);

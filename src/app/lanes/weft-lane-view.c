@@ -47,6 +47,18 @@ weft_lane_view_prepare_picture (WeftView *view, WeftPicture *picture)
                                            picture);
 }
 
+static void
+weft_lane_view_save_state (WeftView *view, GVariantDict *state)
+{
+  weft_lane_canvas_save_state (weft_lane_view_get_canvas (WEFT_LANE_VIEW (view)), state);
+}
+
+static void
+weft_lane_view_restore_state (WeftView *view, GVariant *state)
+{
+  weft_lane_canvas_restore_state (weft_lane_view_get_canvas (WEFT_LANE_VIEW (view)), state);
+}
+
 static gboolean
 weft_lane_view_grab_focus (GtkWidget *widget)
 {
@@ -73,10 +85,12 @@ weft_lane_view_class_init (WeftLaneViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->constructed = weft_lane_view_constructed;
-  
+
   widget_class->grab_focus = weft_lane_view_grab_focus;
   WEFT_VIEW_CLASS (klass)->can_show = weft_lane_view_can_show;
   WEFT_VIEW_CLASS (klass)->prepare_picture = weft_lane_view_prepare_picture;
+  WEFT_VIEW_CLASS (klass)->save_state = weft_lane_view_save_state;
+  WEFT_VIEW_CLASS (klass)->restore_state = weft_lane_view_restore_state;
 
   g_type_ensure (WEFT_TYPE_LANE_CANVAS);
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCES "weft-lane-view.ui");
