@@ -87,15 +87,19 @@ pack_block (WeftTextStore *self)
 guint32
 weft_text_store_add (WeftTextStore *self, const char *text, gsize length)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
-  Entry entry = { self->filling->len, length, self->blocks->len };
+  Entry entry;
+  guint32 id;
 
+  g_mutex_lock (&self->mutex);
+  id = self->entries->len;
+  entry = (Entry){ self->filling->len, length, self->blocks->len };
   g_array_append_val (self->entries, entry);
   g_string_append_len (self->filling, text, length);
   if (self->filling->len >= BLOCK_SIZE)
     pack_block (self);
+  g_mutex_unlock (&self->mutex);
 
-  return self->entries->len - 1;
+  return id;
 }
 
 static const GString *
@@ -121,8 +125,10 @@ get_block (WeftTextStore *self, guint block)
 void
 weft_text_store_append_to (WeftTextStore *self, guint32 id, GString *text)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
-  Entry entry = g_array_index (self->entries, Entry, id);
+  Entry entry;
 
+  g_mutex_lock (&self->mutex);
+  entry = g_array_index (self->entries, Entry, id);
   g_string_append_len (text, get_block (self, entry.block)->str + entry.offset, entry.length);
+  g_mutex_unlock (&self->mutex);
 }

@@ -23,6 +23,10 @@ static const char full_history[] = CSV_HEADER
 
 static const char default_history[] = CSV_HEADER
   START (1) COMPILE (2, "double") END (3) DEOPT (4) START (5) COMPILE (6, "double") END (7);
+
+static const char history_with_osr[] = CSV_HEADER
+  START (1) COMPILE (2, "double") END (3)
+  "4,CompilationStart" OF_F ",,,,osr=OSRLoop,,,,,,,\n" COMPILE (5, "double") END (6) DEOPT (7);
 /* clang-format on */
 
 static void
@@ -81,6 +85,15 @@ test_pollution (void)
   assert_contains (second, "Type#0  [ double (s) ] → [ double, integer (s) ]\n");
   assert_contains (functions, "\nf,base,,3,2,0,,1,1,0.5,1 × Typecheck at Type#0\n");
   assert_contains (compilations, "\n3,f,Target,1,2,,,CorrOrd\n10,f,Target,1,2,1,0.5,CorrOrd\n");
+}
+
+static void
+test_osr_replaces_nothing (void)
+{
+  g_autoptr (WeftTrace) trace = load_text (history_with_osr);
+  g_autofree char *lives = weft_test_dump_track (trace, find_lane (trace, "v1: CorrOrd"), 0);
+
+  g_assert_cmpstr (lives, ==, "Version[3,7]");
 }
 
 static void
@@ -166,6 +179,7 @@ main (int argc, char **argv)
   g_test_add_func ("/rir/timeline/arrows", test_arrows);
   g_test_add_func ("/rir/timeline/default-filter", test_default_filter);
   g_test_add_func ("/rir/timeline/pollution", test_pollution);
+  g_test_add_func ("/rir/timeline/osr-replaces-nothing", test_osr_replaces_nothing);
   g_test_add_func ("/rir/timeline/unpaired", test_unpaired);
   g_test_add_func ("/rir/timeline/findings", test_findings);
   g_test_add_func ("/rir/timeline/guards", test_guards);

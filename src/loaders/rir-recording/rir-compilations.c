@@ -281,12 +281,13 @@ rir_compilations_add (RirTimeline *self, RirSubject *subject, const RirEvent *ev
                      : is_lowered ? N_ ("Callee")
                                   : N_ ("Callee, not lowered");
   RirVersion unused = { .subject = subject, .context = version->context };
-  /* Code that never runs must not take the place of a version that does. */
-  RirVersion *code = is_lowered || !version->has_graph ? version : &unused;
+  /* Neither code that never runs nor a continuation takes the place of a version that lives. */
+  RirVersion *code =
+      (is_osr ? !version->is_alive : is_lowered || !version->has_graph) ? version : &unused;
   RirFacts facts = { .count = 0 };
   gint64 n_changed = -1;
 
-  if (is_lowered)
+  if (is_lowered && !is_osr)
     end_life (self, version, N_ ("A newer version"));
   add_code (self, code, event);
   if (code == version && code->has_graph)
