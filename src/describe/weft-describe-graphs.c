@@ -174,6 +174,19 @@ add_source (WeftDescription *self, const WeftGraph *graph, WeftPositionId id)
   weft_description_add_remainder (self, depth);
 }
 
+static void
+add_live_range (WeftDescription *self, const WeftGraph *graph, const WeftNode *node)
+{
+  WeftCatalog *catalog = weft_trace_get_catalog (self->trace);
+  const WeftProperty *defined = weft_catalog_find_property (
+      catalog, node->properties, weft_catalog_add_string (catalog, graph->dialect->live_range_key));
+
+  weft_description_add_section (self, _ ("Live range"));
+  for (guint32 row = 0; defined != NULL && row < graph->n_live_ranges; row++)
+    if (defined->type == WEFT_VALUE_STRING && defined->number == graph->live_ranges[row].id)
+      weft_description_add_properties (self, graph->live_ranges[row].properties);
+}
+
 void
 _weft_describe_node (WeftDescription *self, WeftRef ref)
 {
@@ -193,6 +206,7 @@ _weft_describe_node (WeftDescription *self, WeftRef ref)
 
   weft_description_add_section (self, _ ("Properties"));
   weft_description_add_properties (self, node->properties);
+  add_live_range (self, graph, node);
   add_source (self, graph, node->position);
   add_ancestors (self, graph->id, graph->group);
 }

@@ -5,6 +5,7 @@
 
 #include "live/weft-connection.h"
 
+#include <gio/gnetworking.h>
 #include <glib/gi18n-lib.h>
 
 #define BUFFER_SIZE (256 << 10)
@@ -128,9 +129,21 @@ say (Session *self, const char *word)
   g_socket_send (self->connection->socket, word, strlen (word), NULL, NULL);
 }
 
+/* A client that is only slow to start will not read its greeting. It loses only what has not left
+ * when it closes, so this side needs a large buffer. SO_RCVBUF is capped far lower
+ * than what Linux grants to whoever asks to be woken only for a lot of data, and that room stays.
+ */
+static void
+make_room (GSocket *socket)
+{
+  g_socket_set_option (socket, SOL_SOCKET, SO_RCVLOWAT, G_MAXINT, NULL);
+  g_socket_set_option (socket, SOL_SOCKET, SO_RCVLOWAT, 1, NULL);
+}
+
 static void
 greet (Session *self)
 {
+  make_room (self->connection->socket);
   self->is_greeted = TRUE;
   say (self, self->feed->handshake->accept);
 }

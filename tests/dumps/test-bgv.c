@@ -288,6 +288,21 @@ test_nesting_limits (void)
 }
 
 static void
+test_text_limit (void)
+{
+  g_autofree char *text = g_strnfill (100000, 'x');
+  g_autoptr (GString) source = g_string_new (HEADER ("07") OPEN ("m") "03 7f ff \"");
+  g_autoptr (WeftTrace) trace = NULL;
+
+  g_string_append_printf (source, "%s 05", text);
+  for (guint i = 0; i < 1000; i++)
+    g_string_append (source, " 05 07 00 #1 01 00 00");
+  trace = load_assembled (source->str);
+
+  g_assert_true (weft_test_has_diagnostic (trace, "far more text than the stream holds"));
+}
+
+static void
 assert_same_in_pieces (GBytes *bytes, int longest)
 {
   g_autoptr (WeftTrace) whole =
@@ -355,6 +370,7 @@ main (int argc, char **argv)
   g_test_add_func ("/bgv/concatenated", test_concatenated);
   g_test_add_func ("/bgv/damage", test_damage);
   g_test_add_func ("/bgv/nesting-limits", test_nesting_limits);
+  g_test_add_func ("/bgv/text-limit", test_text_limit);
   g_test_add_func ("/bgv/pieces", test_pieces);
   g_test_add_func ("/bgv/sweep", test_sweep);
 

@@ -47,6 +47,7 @@ test_c2 (void)
 
   assert_contains (sum, "22 AddI (Data)\n  Id across phases: 122");
   assert_contains (sum, "Inputs\n  slot 1: 21 Phi\n  slot 2: 10 ConI 1\n");
+  assert_contains (sum, "Live range\n  degree: 3\n");
   assert_contains (sum, "At: Demo::step(:7) [bci: 2]\n  inlined at: Demo::count(:10) [bci: 11]");
   assert_contains (block,
                    "Live at the end: 1, 2\n\nPredecessors\n  B1\n  B2\n\nSuccessors\n  B2\n  B3");

@@ -17,6 +17,10 @@
 /* For one node with its properties, or the head of a graph or a group. */
 #define MAX_STEP_SIZE (256 << 20)
 
+/* Real streams make about as much text as they have bytes. */
+#define FIRST_TEXT_CREDIT (16 << 20)
+#define TEXT_CREDIT_PER_BYTE 64
+
 typedef enum
 {
   RECORD_GROUP,
@@ -50,6 +54,7 @@ typedef struct
   GByteArray *unread;
   guint64 offset; /* of the unread bytes */
   gsize n_tried;  /* how many of them were too few for the next step */
+  gint64 text_credit;
 
   Stage stage;
   guint32 n_left; /* nodes or blocks */
@@ -241,12 +246,15 @@ parser_flush (gpointer parser, GError **error)
 {
   Parser *self = parser;
   const guint8 *start = self->unread->data;
-  Cursor cursor = { .next = start, .end = start + self->unread->len };
+  Cursor cursor = { .next = start,
+                    .end = start + self->unread->len,
+                    .text_credit = self->text_credit };
   gsize n_read = 0;
 
   for (take_step (self, &cursor); cursor_is_sound (&cursor); take_step (self, &cursor))
     {
       n_read = cursor.next - start;
+      self->text_credit = cursor.text_credit;
       pool_keep (self->body.pool);
     }
 
@@ -277,6 +285,7 @@ parser_write (gpointer parser, const char *bytes, gsize length, GError **error)
   Parser *self = parser;
 
   g_byte_array_append (self->unread, (const guint8 *) bytes, length);
+  self->text_credit += (gint64) length * TEXT_CREDIT_PER_BYTE;
 
   /* Waiting for twice the bytes keeps the retries of a long step linear. */
   return self->unread->len < 2 * self->n_tried || parser_flush (self, error);
@@ -320,6 +329,7 @@ parser_open (WeftBuilder *builder, const char *origin)
   body_reader_init (&self->body, builder, origin);
   self->groups = g_array_new (FALSE, FALSE, sizeof (OpenGroup));
   g_array_set_clear_func (self->groups, clear_open_group);
+  self->text_credit = FIRST_TEXT_CREDIT;
   self->unread = g_byte_array_sized_new (1);
   self->graph = weft_graph_builder_new (self->store);
 

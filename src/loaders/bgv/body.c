@@ -117,6 +117,7 @@ read_array (BodyReader *self, Cursor *cursor)
     }
   if (count >= 0)
     g_string_append_c (text, ']');
+  cursor_charge (cursor, text->len);
 
   return (Value){ .property = weft_property_string (
                       0, weft_string_cache_add (self->strings, text->str, text->len)) };

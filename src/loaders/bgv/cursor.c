@@ -54,3 +54,12 @@ cursor_descend (Cursor *self)
 
   return cursor_is_sound (self);
 }
+
+void
+cursor_charge (Cursor *self, gsize text_length)
+{
+  self->text_credit -= (gint64) text_length;
+  if (self->text_credit < 0 && cursor_is_sound (self))
+    weft_fail (&self->error, WEFT_ERROR_LIMIT,
+               _ ("Constants are repeated into far more text than the stream holds"));
+}

@@ -12,6 +12,7 @@ G_BEGIN_DECLS
  * Cursor:
  * @is_short: the bytes ran out, and more of them may help
  * @error: (nullable): the bytes make no sense
+ * @text_credit: how much more text may be made of them, since three bytes can repeat any string
  *
  * Reads big-endian numbers. Once either has happened all reads give 0, so that a caller need only
  * check before it acts on what it has read.
@@ -23,6 +24,7 @@ typedef struct
   gboolean is_short;
   GError *error;
   guint depth;
+  gint64 text_credit;
 } Cursor;
 
 static inline gboolean
@@ -84,5 +86,6 @@ void cursor_fail (Cursor *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 guint32 cursor_read_count (Cursor *self);
 const char *cursor_read_bytes (Cursor *self, gsize *length);
 gboolean cursor_descend (Cursor *self);
+void cursor_charge (Cursor *self, gsize text_length);
 
 G_END_DECLS

@@ -373,6 +373,7 @@ read_definition (Pool *self, Cursor *cursor, guint slot)
     {
       definers[value.kind](self, cursor, &value);
       cursor->depth--;
+      cursor_charge (cursor, strlen (get_text (self, value.text)));
     }
   if (!cursor_is_sound (cursor))
     return self->null;
