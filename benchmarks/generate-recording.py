@@ -44,7 +44,8 @@ def integer(value: int) -> str:
 
 def record(kind: str, **fields: str) -> str:
     names = f"1026\n{NAMES}{strings(*fields)}" if fields else ""
-    return f"787\n{len(fields)}\n{''.join(fields.values())}{names}1026\n{CLASS}{strings(kind)}{NULL}"
+    values = "".join(fields.values())
+    return f"787\n{len(fields)}\n{values}{names}1026\n{CLASS}{strings(kind)}{NULL}"
 
 
 def type_slot(types: list[int]) -> str:
@@ -158,7 +159,8 @@ class Machine:
         else:
             function.deopts = ABANDON_DEOPTS
         time = strings(self.random.randint(5, 90))
-        yield function.event("compile_end", time_length=time, succesful=logical(function.is_compiled))
+        outcome = logical(function.is_compiled)
+        yield function.event("compile_end", time_length=time, succesful=outcome)
 
     def observe(self, function: Function, slot: int, kind: int, deopt: bool) -> Iterator[str]:
         if kind not in function.slots[slot]:

@@ -36,14 +36,16 @@ def main() -> int:
         cost = report.compare(f"100k events, {name}", command, load, TIME_RATIO)
         large_cost, listings_cost = measure(commands(large)[name], commands(listings)[name])
         growth = large.stat().st_size / small.stat().st_size
-        report.check(f"1M events, {name}, linearity", large_cost.seconds / cost.seconds / growth, LINEARITY)
+        slowdown = large_cost.seconds / cost.seconds
+        report.check(f"1M events, {name}, linearity", slowdown / growth, LINEARITY)
 
         for title, path, peak in (
             ("100k events", small, cost.peak_bytes),
             ("1M events", large, large_cost.peak_bytes),
             ("mostly LLVM IR", listings, listings_cost.peak_bytes),
         ):
-            report.check(f"{title}, {name}, MB", peak / 1e6, (BASE_BYTES + path.stat().st_size / 3) / 1e6)
+            limit = BASE_BYTES + path.stat().st_size / 3
+            report.check(f"{title}, {name}, MB", peak / 1e6, limit / 1e6)
     return report.finish()
 
 

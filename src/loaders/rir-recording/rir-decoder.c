@@ -5,7 +5,11 @@
 #include <glib/gi18n-lib.h>
 
 #include "rir-print.h"
+#include "util/weft-id-map.h"
 #include "util/weft-names.h"
+
+/* A number of no more digits fits in 64 bits. */
+#define SAFE_DIGITS 19
 
 typedef enum
 {
@@ -103,15 +107,20 @@ typedef struct
   guint8 fields[R_MAX_NAMES];
 } Layout;
 
-typedef void (*PrintFunc) (GString *text, guint64 value);
+/* Events repeat a few values over and over, so each is printed once. */
+typedef struct
+{
+  void (*print) (GString *text, guint64 value);
+  WeftIdMap rows; /* in the decoder's texts, by value */
+} Printer;
 
 struct _RirDecoder
 {
   RirRecording *recording;
   const RReader *reader;
   WeftVector layouts; /* Layout, by shape */
-  WeftInterner *printed_values;
-  WeftVector printed_texts; /* const char *, by id in @printed_values */
+  Printer contexts, reasons, sources, slot_indexes;
+  WeftVector texts; /* const char * */
   GString *text;
   GArray *slots; /* RirSlot */
 
@@ -127,7 +136,10 @@ rir_decoder_new (RirRecording *recording, const RReader *reader)
 
   self->recording = recording;
   self->reader = reader;
-  self->printed_values = weft_interner_new ();
+  self->contexts.print = rir_print_context;
+  self->reasons.print = rir_print_deopt_reason;
+  self->sources.print = rir_print_call_source;
+  self->slot_indexes.print = rir_print_slot_index;
   self->text = g_string_new (NULL);
   self->slots = g_array_new (FALSE, FALSE, sizeof (RirSlot));
 
@@ -138,8 +150,11 @@ void
 rir_decoder_free (RirDecoder *self)
 {
   weft_vector_clear (&self->layouts);
-  weft_vector_clear (&self->printed_texts);
-  weft_interner_free (self->printed_values);
+  weft_vector_clear (&self->texts);
+  weft_id_map_clear (&self->contexts.rows);
+  weft_id_map_clear (&self->reasons.rows);
+  weft_id_map_clear (&self->sources.rows);
+  weft_id_map_clear (&self->slot_indexes.rows);
   g_string_free (self->text, TRUE);
   g_array_unref (self->slots);
   g_free (self);
@@ -237,10 +252,11 @@ parse_number (RirDecoder *self, Field field, const char *text)
   const char *p = digits;
   guint64 value = 0;
 
-  for (; g_ascii_isdigit (*p); p++)
-    if (!g_uint64_checked_mul (&value, value, 10)
-        || !g_uint64_checked_add (&value, value, *p - '0'))
-      break;
+  for (; (guint) (*p - '0') < 10; p++)
+    value = value * 10 + (*p - '0');
+  if (p - digits > SAFE_DIGITS
+      && !g_ascii_string_to_unsigned (digits, 10, 0, G_MAXUINT64, NULL, NULL))
+    reject (self, field);
   if (p == digits || *p != '\0')
     reject (self, field);
 
@@ -274,26 +290,26 @@ keep_text (RirDecoder *self)
   return text;
 }
 
-/* Events repeat a few values over and over, so each is printed once. */
 static const char *
-print (RirDecoder *self, PrintFunc func, guint64 value)
+print (RirDecoder *self, Printer *printer, guint64 value)
 {
-  guint64 key[] = { (gsize) func, value };
-  guint32 id = weft_interner_add (self->printed_values, key, sizeof key);
+  guint32 row = weft_id_map_lookup (&printer->rows, value);
 
-  if (id == self->printed_texts.length)
+  if (row == WEFT_ID_MAP_MISSING)
     {
-      func (self->text, value);
-      *weft_vector_push (&self->printed_texts, const char *) = keep_text (self);
+      row = self->texts.length;
+      weft_id_map_insert (&printer->rows, value, row);
+      printer->print (self->text, value);
+      *weft_vector_push (&self->texts, const char *) = keep_text (self);
     }
 
-  return weft_vector_index (&self->printed_texts, const char *, id);
+  return weft_vector_index (&self->texts, const char *, row);
 }
 
 static const char *
 get_context (RirDecoder *self, Field field)
 {
-  return print (self, rir_print_context, get_number (self, field));
+  return print (self, &self->contexts, get_number (self, field));
 }
 
 static RirSlot
@@ -384,8 +400,8 @@ decode_deopt (RirDecoder *self, RirEvent *event)
   const RValue *trigger = self->fields[FIELD_TRIGGER];
 
   event->context = get_context (self, FIELD_VERSION);
-  event->reason = print (self, rir_print_deopt_reason, get_integer (self, FIELD_REASON));
-  event->deopt.slot = print (self, rir_print_slot_index, get_integer (self, FIELD_INDEX));
+  event->reason = print (self, &self->reasons, get_integer (self, FIELD_REASON));
+  event->deopt.slot = print (self, &self->slot_indexes, get_integer (self, FIELD_INDEX));
   event->deopt.origin = get_function (self, FIELD_ORIGIN);
 
   if ((gint64) get_number (self, FIELD_TRIGGER_FUNCTION) >= 0)
@@ -406,7 +422,7 @@ static void
 decode_invocation (RirDecoder *self, RirEvent *event)
 {
   event->context = get_context (self, FIELD_CONTEXT);
-  event->reason = print (self, rir_print_call_source, get_integer (self, FIELD_SOURCE));
+  event->reason = print (self, &self->sources, get_integer (self, FIELD_SOURCE));
   event->call.context = get_context (self, FIELD_CALL_CONTEXT);
   event->call.address = get_number (self, FIELD_ADDRESS);
   event->call.is_native = get_boolean (self, FIELD_IS_NATIVE);
