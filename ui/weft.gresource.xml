@@ -5,17 +5,23 @@
     <file preprocess="xml-stripblanks" alias="gtk/help-overlay.ui">help-overlay.ui</file>
     <file preprocess="xml-stripblanks">weft-fact-row.ui</file>
     <file preprocess="xml-stripblanks">weft-failure-page.ui</file>
+    <file preprocess="xml-stripblanks">weft-filter-popover.ui</file>
+    <file preprocess="xml-stripblanks">weft-finding-list.ui</file>
+    <file preprocess="xml-stripblanks">weft-finding-row.ui</file>
+    <file preprocess="xml-stripblanks">weft-graph-inspector.ui</file>
+    <file preprocess="xml-stripblanks">weft-graph-view.ui</file>
     <file preprocess="xml-stripblanks">weft-lane-menu.ui</file>
     <file preprocess="xml-stripblanks">weft-lane-view.ui</file>
+    <file preprocess="xml-stripblanks">weft-line-list.ui</file>
+    <file preprocess="xml-stripblanks">weft-line-row.ui</file>
     <file preprocess="xml-stripblanks">weft-listing-window.ui</file>
     <file preprocess="xml-stripblanks">weft-live-bar.ui</file>
     <file preprocess="xml-stripblanks">weft-logical-controls.ui</file>
+    <file preprocess="xml-stripblanks">weft-outline-pane.ui</file>
     <file preprocess="xml-stripblanks">weft-property-panel.ui</file>
     <file preprocess="xml-stripblanks">weft-save-graphs-row.ui</file>
     <file preprocess="xml-stripblanks">weft-save-graphs.ui</file>
     <file preprocess="xml-stripblanks">weft-start-page.ui</file>
-    <file preprocess="xml-stripblanks">weft-finding-list.ui</file>
-    <file preprocess="xml-stripblanks">weft-finding-row.ui</file>
     <file preprocess="xml-stripblanks">weft-table-widget.ui</file>
     <file preprocess="xml-stripblanks">weft-tables-view.ui</file>
     <file preprocess="xml-stripblanks">weft-timeline-controls.ui</file>

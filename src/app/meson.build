@@ -24,6 +24,7 @@ app_sources = files(
   'weft-workspace.c',
 )
 
+subdir('graph')
 subdir('lanes')
 subdir('tables')
 

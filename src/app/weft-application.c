@@ -195,6 +195,7 @@ weft_application_startup (GApplication *application)
     { "win.keeps-timeline", "<Control>t" },
     { "win.view::timeline", "<Alt>1" },
     { "win.view::logical", "<Alt>2" },
+    { "win.view::graph", "<Alt>3" },
   };
 
   G_APPLICATION_CLASS (weft_application_parent_class)->startup (application);

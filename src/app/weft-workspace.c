@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/graph/weft-graph-view.h"
 #include "app/lanes/weft-logical-view.h"
 #include "app/lanes/weft-timeline-view.h"
 #include "app/tables/weft-tables-view.h"
@@ -23,6 +24,7 @@ static const struct
 } view_kinds[] = {
   { TIMELINE, N_ ("Timeline"), weft_timeline_view_get_type, weft_trace_has_lanes },
   { "logical", N_ ("Logical"), weft_logical_view_get_type, weft_trace_has_communication },
+  { "graph", N_ ("Graph"), weft_graph_view_get_type, weft_trace_has_graphs },
   { "tables", N_ ("Tables"), weft_tables_view_get_type, weft_trace_has_tables },
 };
 

@@ -24,6 +24,7 @@ libweft_sources += files(
   'weft-graph-outline.c',
   'weft-graph-request.c',
   'weft-graph-scene.c',
+  'weft-inspection.c',
   'weft-node-history.c',
   'weft-node-matcher.c',
   'weft-node-pairing.c',

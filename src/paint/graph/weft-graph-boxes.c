@@ -105,24 +105,20 @@ paint_frontier (WeftGraphPen *self, const WeftReducedNode *node, WeftLayoutRect 
     weft_graph_pen_dot (self, area.x + 1, area.y + area.height - 1, 3.5, self->palette->accent);
 }
 
-/* So that a change can be told without telling red from green. */
 static void
 paint_change (WeftGraphPen *self, guint32 node, WeftLayoutRect box)
 {
-  static const char *const signs[WEFT_N_CHANGES] = {
-    [WEFT_CHANGE_ADDED] = "+", [WEFT_CHANGE_REMOVED] = "−", [WEFT_CHANGE_CHANGED] = "~"
-  };
-  const char *sign = self->scene->diff != NULL ? signs[self->scene->diff->nodes.of[node]] : NULL;
+  WeftChange change =
+      self->scene->diff != NULL ? self->scene->diff->nodes.of[node] : WEFT_CHANGE_NONE;
   WeftLayoutRect badge = { box.x + box.width - 7, box.y - 5, 12, 12 };
 
-  if (sign == NULL || self->detail < SMALL_TEXT_SCALE)
+  if (change == WEFT_CHANGE_NONE || self->detail < SMALL_TEXT_SCALE)
     return;
 
-  weft_graph_pen_fill (
-      self, badge, 0, 6,
-      weft_graph_shade_border (self->palette, weft_graph_get_node_hue (self->scene, node)));
-  weft_graph_pen_write (
-      self, badge, (WeftLabel){ sign, 6, 6, 0.5, 20, WEFT_FONT_BOLD, self->palette->background });
+  weft_graph_pen_fill (self, badge, 0, 6, weft_graph_get_change_ink (self->palette, change));
+  weft_graph_pen_write (self, badge,
+                        (WeftLabel){ weft_graph_get_change_sign (change), 6, 6, 0.5, 20,
+                                     WEFT_FONT_BOLD, self->palette->background });
 }
 
 static void

@@ -102,6 +102,24 @@ weft_graph_get_block_hue (const WeftGraphScene *scene, guint32 block)
       fmax (1 + log10 (frequency / scene->schedule->max_frequency + 1e-30) / FREQUENCY_DECADES, 0));
 }
 
+WeftColour
+weft_graph_get_change_ink (const WeftPalette *palette, WeftChange change)
+{
+  return weft_colour_mix (change_line_hues[change], palette->text, palette->is_dark ? 90 : 50);
+}
+
+/* So that changes can be told apart without telling red from green. */
+const char *
+weft_graph_get_change_sign (WeftChange change)
+{
+  static const char *const signs[WEFT_N_CHANGES] = { [WEFT_CHANGE_NONE] = "=",
+                                                     [WEFT_CHANGE_ADDED] = "+",
+                                                     [WEFT_CHANGE_REMOVED] = "−",
+                                                     [WEFT_CHANGE_CHANGED] = "~" };
+
+  return signs[change];
+}
+
 static void
 add_entry (GArray *entries, WeftColour colour, const char *label)
 {
@@ -150,16 +168,17 @@ add_changes (GArray *entries,
 {
   static const char *const words[WEFT_N_CHANGES] = {
     [WEFT_CHANGE_NONE] = N_ ("Same"),
-    [WEFT_CHANGE_ADDED] = N_ ("+ Added"),
-    [WEFT_CHANGE_REMOVED] = N_ ("− Removed"),
-    [WEFT_CHANGE_CHANGED] = N_ ("~ Changed"),
+    [WEFT_CHANGE_ADDED] = N_ ("Added"),
+    [WEFT_CHANGE_REMOVED] = N_ ("Removed"),
+    [WEFT_CHANGE_CHANGED] = N_ ("Changed"),
   };
 
   for (guint i = 0; i < WEFT_N_CHANGES; i++)
     {
       g_autofree char *count = weft_format_count (diff->nodes.counts[i]);
 
-      g_ptr_array_add (labels, g_strdup_printf ("%s: %s", _ (words[i]), count));
+      g_ptr_array_add (labels, g_strdup_printf ("%s %s: %s", weft_graph_get_change_sign (i),
+                                                _ (words[i]), count));
       add_entry (entries, weft_graph_shade_fill (palette, change_hues[i]), labels->pdata[i]);
     }
 }

@@ -14,6 +14,9 @@ guint32 weft_graph_get_node_hue (const WeftGraphScene *scene, guint32 node);
 guint32 weft_graph_get_arrow_hue (const WeftGraphScene *scene, guint32 arrow);
 guint32 weft_graph_get_block_hue (const WeftGraphScene *scene, guint32 block);
 
+WeftColour weft_graph_get_change_ink (const WeftPalette *palette, WeftChange change);
+const char *weft_graph_get_change_sign (WeftChange change);
+
 void weft_paint_graph_legend (cairo_t *cr,
                               WeftText *text,
                               const WeftPalette *palette,

@@ -9,8 +9,8 @@
 #include "util/weft-vector.h"
 
 /* A graph opens whole if its small print can then be read, and otherwise at its start. */
-#define LEAST_WHOLE_SCALE 0.6
-#define OPENING_SCALE 0.85
+#define LEAST_WHOLE_SCALE 0.7
+#define OPENING_SCALE 0.9
 #define OPENING_MARGIN 24
 
 static WeftRef

@@ -1,0 +1,13 @@
+app_sources += files(
+  'weft-blank-model.c',
+  'weft-filter-popover.c',
+  'weft-graph-actions.c',
+  'weft-graph-browser.c',
+  'weft-graph-canvas-input.c',
+  'weft-graph-canvas.c',
+  'weft-graph-inspector.c',
+  'weft-graph-view.c',
+  'weft-line-list.c',
+  'weft-line-row.c',
+  'weft-outline-pane.c',
+)

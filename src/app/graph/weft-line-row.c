@@ -1,0 +1,69 @@
+#include "config.h"
+
+#include "app/graph/weft-line-row.h"
+
+#include "util/weft-format.h"
+
+#define INDENT 14
+#define MOST_DEPTH 16
+#define MOST_CHARACTERS 400
+
+struct _WeftLineRow
+{
+  GtkBox parent_instance;
+
+  GtkImage *icon;
+  GtkLabel *text;
+  GtkLabel *changes;
+  GtkLabel *note;
+};
+
+G_DEFINE_FINAL_TYPE (WeftLineRow, weft_line_row, GTK_TYPE_BOX)
+
+static void
+weft_line_row_class_init (WeftLineRowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCES "weft-line-row.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftLineRow, icon);
+  gtk_widget_class_bind_template_child (widget_class, WeftLineRow, text);
+  gtk_widget_class_bind_template_child (widget_class, WeftLineRow, changes);
+  gtk_widget_class_bind_template_child (widget_class, WeftLineRow, note);
+}
+
+static void
+weft_line_row_init (WeftLineRow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+static void
+set_class (gpointer widget, const char *name, gboolean is_on)
+{
+  (is_on ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, name);
+}
+
+/* Shows @line, and frees its strings but for the icon. */
+void
+weft_line_row_take (WeftLineRow *self, WeftLine *line)
+{
+  g_autofree char *start = g_strndup (line->text, MOST_CHARACTERS);
+  g_autofree char *text = weft_format_printable (start);
+
+  gtk_widget_set_margin_start (GTK_WIDGET (self), MIN (line->depth, MOST_DEPTH) * INDENT);
+  gtk_widget_set_visible (GTK_WIDGET (self->icon), line->icon != NULL);
+  gtk_image_set_from_icon_name (self->icon, line->icon);
+  gtk_label_set_label (self->text, text);
+  gtk_label_set_ellipsize (self->text,
+                           line->keeps_end ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_MIDDLE);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->text), text);
+  gtk_label_set_label (self->changes, line->changes != NULL ? line->changes : "");
+  gtk_label_set_label (self->note, line->note != NULL ? line->note : "");
+  set_class (self->text, "heading", line->is_heading);
+  set_class (self->text, "dim-label", line->is_dim);
+
+  g_free (line->text);
+  g_free (line->changes);
+  g_free (line->note);
+}
