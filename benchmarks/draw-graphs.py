@@ -6,19 +6,11 @@ import sys
 from pathlib import Path
 
 from drawing import count_faults, read_layout, read_plain
-from harness import BUILD, WEFT_CLI, Command, Report, generated
+from harness import BUILD, WEFT_CLI, Command, Report, generated_program as program
 
-GENERATOR = Path(__file__).parent / "graphs" / "generate-program.py"
 UNFILTERED = ("--filters", "none")
 FRAME_MS = 16
 YARDSTICK_NODES = 308
-
-
-def program(nodes: int, phases: int = 1) -> Path:
-    return generated(
-        f"program-{nodes}-{phases}.xml",
-        lambda path: [sys.executable, GENERATOR, path, str(nodes), str(phases)],
-    )
 
 
 def output(*command: str | Path, given: str | None = None) -> str:

@@ -86,6 +86,15 @@ def generated_trace(
     return folder / f"{shape}.{form}"
 
 
+def generated_program(nodes: int, phases: int = 1) -> Path:
+    """A made-up compilation, as IGV XML."""
+    generator = Path(__file__).parent / "graphs" / "generate-program.py"
+    return generated(
+        f"program-{nodes}-{phases}.xml",
+        lambda path: [sys.executable, generator, path, str(nodes), str(phases)],
+    )
+
+
 class Report:
     """A table of measurements against their targets, printed as it grows."""
 

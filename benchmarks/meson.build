@@ -11,11 +11,15 @@ generate_trace = executable('generate-trace',
 )
 
 measure_graphs = executable('measure-graphs', 'graphs/measure-graphs.c', dependencies: libweft_dep)
+measure_first_graph = executable('measure-first-graph', 'graphs/measure-first-graph.c',
+  dependencies: libweft_dep,
+)
 
 # From NAME, for the script NAME.py, to what it runs besides weft-cli.
 benchmarks = {
   'draw-graphs': [measure_graphs],
   'logical-time': [generate_trace],
+  'load-graphs': [measure_first_graph],
   'queries': [generate_trace],
   'render-traces': [generate_trace],
   'rir-recordings': [],

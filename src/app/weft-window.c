@@ -120,7 +120,7 @@ weft_window_show_trace (WeftWindow *self, WeftTrace *trace)
     }
 
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.save-graphs",
-                                 weft_graph_set_get_n_graphs (weft_trace_get_graphs (trace)) > 0);
+                                 weft_trace_has_graphs (trace));
   if (gtk_widget_get_focus_child (GTK_WIDGET (self->content)) == NULL)
     gtk_widget_grab_focus (GTK_WIDGET (self->workspace));
 }

@@ -4,20 +4,22 @@
 
 #include <glib/gi18n.h>
 
+#include "cli/weft-cli-graph.h"
 #include "export/weft-table-writer.h"
 #include "graph/weft-diff-tables.h"
 
 /**
  * Inputs:
  * @after: the same as @before if one input is named
- * @graph: -1 where the option is not given, as for @before_graph
+ *
+ * The traces, and the options as they were given.
  */
 typedef struct
 {
   WeftTrace *before;
   WeftTrace *after;
-  int graph;
-  int before_graph;
+  char *graph;
+  char *before_graph;
   char *node;
 } Inputs;
 
@@ -26,6 +28,8 @@ inputs_clear (Inputs *self)
 {
   g_clear_object (&self->before);
   g_clear_object (&self->after);
+  g_free (self->graph);
+  g_free (self->before_graph);
   g_free (self->node);
 }
 
@@ -64,22 +68,21 @@ follow_node (WeftGraphSet *set, const WeftGraph *graph, const char *shown_id, GE
   return NULL;
 }
 
-static const WeftGraph *
-find_partner (const Inputs *inputs, WeftGraphSet *before, WeftGraphSet *after, GError **error)
+static gboolean
+find_partner (const Inputs *inputs, WeftGraphId graph, WeftGraphId *partner, GError **error)
 {
+  WeftGraphSet *before = weft_trace_get_graphs (inputs->before);
   g_autoptr (GArray) partners = NULL;
-  const WeftGraph *partner;
 
-  if (inputs->before_graph != -1)
-    return weft_graph_set_choose (before, inputs->before_graph, error);
+  if (inputs->before_graph != NULL)
+    return weft_cli_parse_graph ("--before", inputs->before_graph, before, partner, error);
 
-  partners = weft_graph_sets_pair (before, after);
-  partner = weft_graph_set_get_graph (before, g_array_index (partners, WeftGraphId, inputs->graph));
-  if (partner == NULL)
-    weft_fail (error, WEFT_ERROR_USAGE,
-               _ ("Nothing comes before graph %d; choose a graph with --before"), inputs->graph);
+  partners = weft_graph_sets_pair (before, weft_trace_get_graphs (inputs->after));
+  *partner = g_array_index (partners, WeftGraphId, graph);
 
-  return partner;
+  return *partner != WEFT_NONE
+         || weft_fail (error, WEFT_ERROR_USAGE,
+                       _ ("Nothing comes before graph %u; choose a graph with --before"), graph);
 }
 
 static WeftTable *
@@ -88,24 +91,25 @@ compare_graphs (const Inputs *inputs, GError **error)
   WeftGraphSet *before = weft_trace_get_graphs (inputs->before);
   WeftGraphSet *after = weft_trace_get_graphs (inputs->after);
   g_autoptr (WeftGraphDiff) diff = NULL;
-  const WeftGraph *graph, *partner;
+  WeftGraphId graph, partner;
 
-  if (inputs->graph == -1 && inputs->before_graph == -1 && inputs->node == NULL)
+  if (inputs->graph == NULL && inputs->before_graph == NULL && inputs->node == NULL)
     return weft_graph_sets_compare (before, after);
-  if (inputs->graph == -1)
+  if (inputs->graph == NULL)
     {
       weft_fail (error, WEFT_ERROR_USAGE, _ ("--before and --node need --graph"));
       return NULL;
     }
 
-  if ((graph = weft_graph_set_choose (after, inputs->graph, error)) == NULL)
+  if (!weft_cli_parse_graph ("--graph", inputs->graph, after, &graph, error))
     return NULL;
   if (inputs->node != NULL)
-    return follow_node (after, graph, inputs->node, error);
-  if ((partner = find_partner (inputs, before, after, error)) == NULL)
+    return follow_node (after, weft_graph_set_get_graph (after, graph), inputs->node, error);
+  if (!find_partner (inputs, graph, &partner, error))
     return NULL;
 
-  diff = weft_graph_diff_new (before, partner, after, graph);
+  diff = weft_graph_diff_new (before, weft_graph_set_get_graph (before, partner), after,
+                              weft_graph_set_get_graph (after, graph));
 
   return weft_graph_diff_to_table (diff);
 }
@@ -126,12 +130,12 @@ compare (const Inputs *inputs, GError **error)
 gboolean
 weft_cli_diff (WeftCall *call, GError **error)
 {
-  g_auto (Inputs) inputs = { .graph = -1, .before_graph = -1 };
+  g_auto (Inputs) inputs = { 0 };
   g_autofree char *format = NULL;
   const GOptionEntry entries[] = {
-    { "graph", 0, 0, G_OPTION_ARG_INT, &inputs.graph,
+    { "graph", 0, 0, G_OPTION_ARG_STRING, &inputs.graph,
       N_ ("List what changed in this graph of the last input"), "N" },
-    { "before", 0, 0, G_OPTION_ARG_INT, &inputs.before_graph,
+    { "before", 0, 0, G_OPTION_ARG_STRING, &inputs.before_graph,
       N_ ("Compare it with this graph of the first input"), "N" },
     { "node", 0, 0, G_OPTION_ARG_STRING, &inputs.node,
       N_ ("List the phases that touched this node of it"), N_ ("ID") },

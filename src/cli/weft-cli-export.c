@@ -42,12 +42,21 @@ static gboolean
 write_igv_xml (GOutputStream *output, gpointer data, GError **error)
 {
   const Export *self = data;
-  const WeftGraphSet *set = weft_trace_get_graphs (self->trace);
+  WeftGraphSet *set = weft_trace_get_graphs (self->trace);
   guint32 n_groups = weft_graph_set_get_n_groups (set);
   g_autoptr (GArray) chosen = g_array_new (FALSE, FALSE, sizeof (WeftRef));
 
-  if (n_groups == 0 && weft_graph_set_get_n_graphs (set) == 0)
+  if (!weft_trace_has_graphs (self->trace))
     return weft_fail (error, WEFT_ERROR_UNSUPPORTED, _ ("This input has no graphs"));
+
+  if (self->graph.graph != NULL)
+    {
+      WeftRef graph = weft_ref_for_graph (0);
+
+      if (!weft_cli_parse_graph ("--graph", self->graph.graph, set, &graph.owner, error))
+        return FALSE;
+      g_array_append_val (chosen, graph);
+    }
 
   for (char **word = self->groups; word != NULL && *word != NULL; word++)
     {

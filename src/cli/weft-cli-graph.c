@@ -46,12 +46,13 @@ weft_graph_options_clear (WeftGraphOptions *self)
   g_free (self->compare);
 }
 
-static gboolean
-parse_graph (const char *option,
-             const char *text,
-             WeftGraphSet *set,
-             WeftGraphId *id,
-             GError **error)
+/* @set has at least one graph. With no @text, it is the first. */
+gboolean
+weft_cli_parse_graph (const char *option,
+                      const char *text,
+                      WeftGraphSet *set,
+                      WeftGraphId *id,
+                      GError **error)
 {
   guint32 last = weft_graph_set_get_n_graphs (set) - 1;
   guint64 number = 0;
@@ -101,8 +102,8 @@ weft_graph_options_lay_out (const WeftGraphOptions *self, WeftTrace *trace, GErr
                  weft_trace_get_title (trace));
       return NULL;
     }
-  if (!parse_graph ("--graph", self->graph, request.set, &request.graph, error)
-      || !parse_graph ("--compare", self->compare, request.set, &request.base, error)
+  if (!weft_cli_parse_graph ("--graph", self->graph, request.set, &request.graph, error)
+      || !weft_cli_parse_graph ("--compare", self->compare, request.set, &request.base, error)
       || !parse_filters (self->filters, &book, error))
     return NULL;
 

@@ -20,4 +20,10 @@ WeftGraphScene *
 weft_graph_options_lay_out (const WeftGraphOptions *self, WeftTrace *trace, GError **error);
 void weft_graph_options_clear (WeftGraphOptions *self);
 
+gboolean weft_cli_parse_graph (const char *option,
+                               const char *text,
+                               WeftGraphSet *set,
+                               WeftGraphId *id,
+                               GError **error);
+
 G_END_DECLS

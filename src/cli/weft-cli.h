@@ -61,7 +61,6 @@ gboolean weft_cli_parse_choice (const char *option,
                                 GError **error);
 gboolean weft_cli_parse_time (WeftTrace *trace, const char *text, WeftTime *ticks, GError **error);
 
-void weft_cli_complain (const char *kind, const char *message);
 void weft_cli_warn_of_cycles (const WeftSteps *steps);
 
 gboolean weft_cli_export (WeftCall *call, GError **error);

@@ -308,7 +308,7 @@ compare_edges (WeftGraphDiff *diff, const guint32 *merged_rows)
     }
   pair_moved_edges (diff, before.rows.data, is_paired);
 
-  for (guint32 row = 0; row < diff->before->n_edges; row++)
+  for (guint32 row = 0; row < before.rows.length; row++)
     if (!is_paired[row])
       {
         edges[diff->merged.n_edges] = weft_vector_index (&before.rows, WeftEdge, row);

@@ -6,8 +6,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "util/weft-error.h"
-
 static char *
 dup_name (const WeftGraphSet *self, WeftStringId name)
 {
@@ -79,25 +77,6 @@ weft_graph_set_dup_label (const WeftGraphSet *self, WeftRef ref)
   return ref.kind == WEFT_REF_GRAPH
              ? dup_name (self, graph->name)
              : weft_graph_dup_part_label (graph, weft_graph_set_get_catalog (self), ref);
-}
-
-/**
- * weft_graph_set_choose:
- * @number: as a user gave it
- *
- * Returns: (transfer none) (nullable): the graph, or %NULL with a %WEFT_ERROR_USAGE
- */
-const WeftGraph *
-weft_graph_set_choose (const WeftGraphSet *self, int number, GError **error)
-{
-  const WeftGraph *graph = number >= 0 ? weft_graph_set_get_graph (self, number) : NULL;
-
-  if (graph == NULL)
-    weft_fail (error, WEFT_ERROR_USAGE,
-               _ ("There is no graph %d: they are numbered from 0, and this input has %u"), number,
-               weft_graph_set_get_n_graphs (self));
-
-  return graph;
 }
 
 /**

@@ -48,7 +48,6 @@ guint32 weft_graph_set_find_inlined_method (const WeftGraphSet *self,
                                             WeftGraphGroupId group,
                                             WeftPositionId position);
 
-const WeftGraph *weft_graph_set_choose (const WeftGraphSet *self, int number, GError **error);
 char *weft_graph_dup_part_label (const WeftGraph *self, const WeftCatalog *catalog, WeftRef ref);
 char *weft_graph_set_dup_label (const WeftGraphSet *self, WeftRef ref);
 char *weft_graph_set_format_position (const WeftGraphSet *self,

@@ -176,9 +176,9 @@ static void
 test_wrong_calls (void)
 {
   static const char *const cases[][3] = {
-    { "--graph=48", "--format=csv", "There is no graph 48" },
+    { "--graph=48", "--format=csv", "--graph takes a number from 0 to 47" },
     { "--graph=0", "--format=csv", "Nothing comes before graph 0" },
-    { "--graph=1", "--before=-2", "There is no graph -2" },
+    { "--graph=1", "--before=-2", "--before takes a number from 0 to 47" },
     { "--graph=1", "--node=999", "Graph 1 has no node “999”" },
     { "--node=1", "--format=csv", "need --graph" },
   };

@@ -100,13 +100,13 @@ test_command (void)
                        "<graphDocument>" GROUP ("a", "") GROUP ("b", "<graph name='1'/>")
                            GROUP ("c", "") "</graphDocument>",
                        -1);
-  g_auto (WeftTestRun) run =
-      weft_test_run_cli ("export", "--format=igv-xml", "--group=2", "--group=1", input, NULL);
+  g_auto (WeftTestRun) run = weft_test_run_cli ("export", "--format=igv-xml", "--group=2",
+                                                "--group=0", "--graph=0", input, NULL);
   g_auto (WeftTestRun) wrong =
       weft_test_run_cli ("export", "--format=igv-xml", "--group=3", input, NULL);
   g_autoptr (WeftTrace) saved = load_contents (run.output, -1);
 
-  assert_text (dump_outline (saved), "c() b(1)");
+  assert_text (dump_outline (saved), "b(1) c() a()");
   g_assert_cmpint (wrong.status, ==, 2);
   assert_contains (wrong.errors, "There is no group “3”");
 }

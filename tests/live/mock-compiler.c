@@ -39,24 +39,24 @@ mock_send (GSocket *socket, const char *text)
   mock_send_bytes (socket, text, strlen (text));
 }
 
-char
+guint8
 mock_read_answer (GSocket *socket)
 {
   g_autoptr (GError) error = NULL;
-  char answer = '\0';
+  guint8 answer = 0;
 
-  g_socket_receive (socket, &answer, 1, NULL, &error);
+  g_socket_receive (socket, (char *) &answer, 1, NULL, &error);
   g_assert_no_error (error);
 
   return answer;
 }
 
-char
+guint8
 mock_graal_2011 (int port, const char *dump)
 {
   const char *graphs = strstr (dump, "</method>\n") + strlen ("</method>\n");
   g_autoptr (GSocket) socket = NULL;
-  char answer;
+  guint8 answer;
 
   /* It first looks whether anybody is there. */
   g_object_unref (mock_connect (port));

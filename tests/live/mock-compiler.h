@@ -10,9 +10,9 @@ GSocket *mock_connect (int port);
 void mock_send (GSocket *socket, const char *text);
 void mock_send_bytes (GSocket *socket, gconstpointer bytes, gsize length);
 /* The next byte from the server, or 0 if it has closed the connection. */
-char mock_read_answer (GSocket *socket);
+guint8 mock_read_answer (GSocket *socket);
 
 /* Sends a dump as Graal did in 2011, waiting for both answers. Returns the second. */
-char mock_graal_2011 (int port, const char *dump);
+guint8 mock_graal_2011 (int port, const char *dump);
 
 G_END_DECLS

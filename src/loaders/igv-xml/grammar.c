@@ -6,7 +6,7 @@
 
 #define NEEDS_NAME .required = ATTRIBUTE_BIT (ATTRIBUTE_NAME)
 #define NEEDS_ID .required = ATTRIBUTE_BIT (ATTRIBUTE_ID)
-#define NEEDS_ENDS .required = ATTRIBUTE_BIT (ATTRIBUTE_FROM) | ATTRIBUTE_BIT (ATTRIBUTE_TO)
+#define NEEDS_ENDS .required = (ATTRIBUTE_BIT (ATTRIBUTE_FROM) | ATTRIBUTE_BIT (ATTRIBUTE_TO))
 
 const ElementSyntax element_syntax[N_ELEMENTS] = {
   [ELEMENT_OUTSIDE] = { .children = { ELEMENT_STREAM } },
