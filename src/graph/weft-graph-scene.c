@@ -236,15 +236,13 @@ weft_graph_scene_get_area (const WeftGraphScene *self, WeftScenePlace place)
 char *
 weft_graph_scene_dup_block_name (const WeftGraphScene *self, guint32 block)
 {
-  const char *name;
-
   if (block == self->schedule->leftover)
     return g_strdup (_ ("No block"));
   if (self->schedule->is_estimated)
     return g_strdup_printf ("~B%u", block);
 
-  name = weft_catalog_get_string (self->catalog, self->graph->blocks[block].name);
-  return g_strconcat (g_ascii_isdigit (*name) ? "B" : "", name, NULL);
+  return weft_graph_dup_part_label (self->graph, self->catalog,
+                                    (WeftRef){ .kind = WEFT_REF_BLOCK, .index = block });
 }
 
 /**

@@ -263,6 +263,21 @@ move_in (WeftGraphCanvas *self,
   adw_animation_play (self->animation);
 }
 
+/* Whether the scene differs from @before by a box that was dragged, or put back. */
+static gboolean
+is_rearranged (WeftGraphCanvas *self, const WeftGraphScene *before)
+{
+  const WeftGraphScene *scene = get_scene (self);
+  const WeftSceneNudge *nudge = &weft_graph_browser_get_shown_request (self->browser)->nudge;
+  gboolean had_held_box = FALSE;
+
+  for (guint32 i = 0; i < before->n_boxes; i++)
+    had_held_box |= before->boxes[i].is_held;
+
+  return nudge->dx != 0 || nudge->dy != 0
+         || (had_held_box && before->graph == scene->graph && before->n_boxes == scene->n_boxes);
+}
+
 /* The view stays as it is if it can, and opens anew if the user has no place in it to lose. */
 static void
 carry_viewport (WeftGraphCanvas *self, const WeftGraphScene *before)
@@ -271,7 +286,7 @@ carry_viewport (WeftGraphCanvas *self, const WeftGraphScene *before)
   const WeftGraphRequest *request = weft_graph_browser_get_shown_request (self->browser);
   WeftStringId anchor = weft_graph_browser_get_selected_id (self->browser);
   gboolean is_part = request->focus != NULL || (request->shows_only_changes && scene->diff != NULL);
-  gboolean is_dropped = request->nudge.dx != 0 || request->nudge.dy != 0;
+  gboolean is_dropped = is_rearranged (self, before);
   WeftGraphViewport opening = self->viewport;
   gboolean had_all = weft_graph_viewport_holds (&self->viewport, before->layout->bounds);
   gboolean is_carried =

@@ -11,6 +11,7 @@
 #include "app/graph/weft-outline-pane.h"
 #include "app/weft-files.h"
 #include "app/weft-opening.h"
+#include "app/weft-settings.h"
 #include "graph/weft-graph-outline.h"
 #include "paint/graph/weft-graph-navigate.h"
 #include "paint/graph/weft-graph-picture.h"
@@ -255,6 +256,36 @@ weft_graph_view_prepare_picture (WeftView *view, WeftPicture *picture)
   return free_frame;
 }
 
+/* Tells a graph from another that has come to have its number. */
+static guint32
+hash_name (WeftGraphView *self, WeftGraphId graph)
+{
+  g_autofree char *name = weft_graph_set_dup_label (weft_graph_browser_get_set (self->browser),
+                                                    weft_ref_for_graph (graph));
+
+  return name != NULL ? g_str_hash (name) | 1 : 0;
+}
+
+static void
+weft_graph_view_save_state (WeftView *view, GVariantDict *state)
+{
+  WeftGraphView *self = WEFT_GRAPH_VIEW (view);
+  WeftGraphId graph = weft_graph_browser_get_graph (self->browser)->id;
+
+  g_variant_dict_insert (state, "graph", "(uu)", graph, hash_name (self, graph));
+}
+
+static void
+weft_graph_view_restore_state (WeftView *view, GVariant *state)
+{
+  WeftGraphView *self = WEFT_GRAPH_VIEW (view);
+  guint32 graph, hash;
+
+  if (g_variant_lookup (state, "graph", "(uu)", &graph, &hash) && hash != 0
+      && hash == hash_name (self, graph))
+    weft_graph_browser_show (self->browser, graph);
+}
+
 static gboolean
 weft_graph_view_can_show (WeftView *view, WeftRef ref)
 {
@@ -352,6 +383,8 @@ weft_graph_view_class_init (WeftGraphViewClass *klass)
   G_OBJECT_CLASS (klass)->dispose = weft_graph_view_dispose;
   widget_class->grab_focus = weft_graph_view_grab_focus;
   WEFT_VIEW_CLASS (klass)->can_show = weft_graph_view_can_show;
+  WEFT_VIEW_CLASS (klass)->save_state = weft_graph_view_save_state;
+  WEFT_VIEW_CLASS (klass)->restore_state = weft_graph_view_restore_state;
   WEFT_VIEW_CLASS (klass)->prepare_picture = weft_graph_view_prepare_picture;
 
   gtk_widget_class_install_action (widget_class, "view.open-page", "s", activate_open_page);
@@ -383,6 +416,7 @@ static void
 weft_graph_view_init (WeftGraphView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  weft_settings_keep_pane (GTK_PANED (adw_bin_get_child (ADW_BIN (self))), "graph-outline");
 }
 
 /**

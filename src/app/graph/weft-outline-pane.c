@@ -6,6 +6,7 @@
 
 #include "app/graph/weft-line-list.h"
 #include "app/weft-job.h"
+#include "app/weft-view.h"
 #include "graph/weft-graph-outline.h"
 #include "paint/graph/weft-graph-colours.h"
 #include "util/weft-format.h"
@@ -123,9 +124,12 @@ dup_changes (WeftOutlinePane *self, WeftGraphId graph)
 
   for (WeftChange change = WEFT_CHANGE_ADDED; tally != NULL && change < WEFT_N_CHANGES; change++)
     if (tally->counts[change] > 0)
-      g_string_append_printf (markup, " <span color='#%06x'>%s%u</span>",
+      g_string_append_printf (markup, " <span color='#%06x'>%s%u%s</span>",
                               weft_graph_get_change_ink (palette, change) & 0xffffff,
-                              weft_graph_get_change_sign (change), tally->counts[change]);
+                              weft_graph_get_change_sign (change),
+                              tally->counts[change] < 1000 ? tally->counts[change]
+                                                           : (tally->counts[change] + 500) / 1000,
+                              tally->counts[change] < 1000 ? "" : "k");
 
   return g_string_free (markup, FALSE);
 }
@@ -249,8 +253,11 @@ on_activated (WeftOutlinePane *self, guint index)
   WeftRef ref = get_row (self, index)->ref;
 
   on_chosen (self, index);
-  if (ref.kind != WEFT_REF_GRAPH_GROUP)
-    return;
+  if (ref.kind == WEFT_REF_GRAPH)
+    {
+      gtk_widget_grab_focus (gtk_widget_get_ancestor (GTK_WIDGET (self), WEFT_TYPE_VIEW));
+      return;
+    }
 
   if (!g_hash_table_remove (self->open_groups, GUINT_TO_POINTER (ref.index)))
     g_hash_table_add (self->open_groups, GUINT_TO_POINTER (ref.index));
