@@ -19,9 +19,12 @@
     <file preprocess="xml-stripblanks">weft-logical-controls.ui</file>
     <file preprocess="xml-stripblanks">weft-outline-pane.ui</file>
     <file preprocess="xml-stripblanks">weft-property-panel.ui</file>
+    <file preprocess="xml-stripblanks">weft-query-editor.ui</file>
+    <file preprocess="xml-stripblanks">weft-query-view.ui</file>
     <file preprocess="xml-stripblanks">weft-save-graphs-row.ui</file>
     <file preprocess="xml-stripblanks">weft-save-graphs.ui</file>
     <file preprocess="xml-stripblanks">weft-start-page.ui</file>
+    <file preprocess="xml-stripblanks">weft-statistics-view.ui</file>
     <file preprocess="xml-stripblanks">weft-table-widget.ui</file>
     <file preprocess="xml-stripblanks">weft-tables-view.ui</file>
     <file preprocess="xml-stripblanks">weft-timeline-controls.ui</file>

@@ -26,6 +26,8 @@ app_sources = files(
 
 subdir('graph')
 subdir('lanes')
+subdir('query')
+subdir('statistics')
 subdir('tables')
 
 app_deps = [

@@ -15,6 +15,8 @@ static const struct
   const char *description;
 } samples[] = {
   { "eztrace-late", N_ ("An MPI pipeline with one late rank"), N_ ("OTF2, recorded by EZTrace") },
+  { "caliper-mpi", N_ ("MPI ranks with split communicators"), N_ ("Traced by Caliper") },
+  { "caliper-profile.cali", N_ ("A profile of four ranks"), N_ ("Profiled by Caliper") },
   { "synthetic-jit.rds.gz", N_ ("A JIT caught in a deopt loop"), N_ ("Ř recording, generated") },
   { "r-dyntrace.revents", N_ ("The R interpreter at work"), N_ ("Events recorded on R-dyntrace") },
   { "job.Rprof", N_ ("An R script’s time and memory"), N_ ("Sampled by Rprof") },

@@ -7,9 +7,12 @@
 #include "app/graph/weft-graph-view.h"
 #include "app/lanes/weft-logical-view.h"
 #include "app/lanes/weft-timeline-view.h"
+#include "app/query/weft-query-view.h"
+#include "app/statistics/weft-statistics-view.h"
 #include "app/tables/weft-tables-view.h"
 #include "app/weft-property-panel.h"
 #include "app/weft-settings.h"
+#include "model/weft-profile.h"
 
 #define TIMELINE "timeline"
 
@@ -25,7 +28,9 @@ static const struct
   { TIMELINE, N_ ("Timeline"), weft_timeline_view_get_type, weft_trace_has_lanes },
   { "logical", N_ ("Logical"), weft_logical_view_get_type, weft_trace_has_communication },
   { "graph", N_ ("Graph"), weft_graph_view_get_type, weft_trace_has_graphs },
+  { "statistics", N_ ("Statistics"), weft_statistics_view_get_type, weft_trace_has_profiles },
   { "tables", N_ ("Tables"), weft_tables_view_get_type, weft_trace_has_tables },
+  { "query", N_ ("Query"), weft_query_view_get_type, weft_trace_can_be_queried },
 };
 
 struct _WeftWorkspace
@@ -349,8 +354,14 @@ weft_workspace_init (WeftWorkspace *self)
   weft_settings_keep_pane (self->timeline_paned, "timeline");
 
   for (gsize i = 0; i < G_N_ELEMENTS (view_kinds); i++)
-    gtk_stack_add_titled (self->stack, g_object_new (ADW_TYPE_BIN, "visible", FALSE, NULL),
-                          view_kinds[i].name, _ (view_kinds[i].title));
+    {
+      GtkWidget *holder = g_object_new (ADW_TYPE_BIN, "visible", FALSE, NULL);
+      GtkStackPage *page =
+          gtk_stack_add_titled (self->stack, holder, view_kinds[i].name, _ (view_kinds[i].title));
+
+      /* A switcher hides the button of a hidden page, but not that of a hidden child. */
+      g_object_bind_property (holder, "visible", page, "visible", G_BINDING_SYNC_CREATE);
+    }
 }
 
 /**

@@ -251,12 +251,13 @@ weft_call_tree_find_after (const WeftCallTree *self, guint32 depth, double place
 
 /**
  * weft_call_tree_to_table:
+ * @profile: which of the trace's profiles this is, for the rows' refs
  *
  * Returns: (transfer full): a row for each frame, with the frame's number, and then one for what
  *   lies outside every call. Times are in nanoseconds
  */
 WeftTable *
-weft_call_tree_to_table (const WeftCallTree *self)
+weft_call_tree_to_table (const WeftCallTree *self, guint32 profile)
 {
   const WeftMetric *metric = weft_profile_get_metric (self->profile, self->metric);
   const char *name = weft_profile_get_metric_name (self->profile, self->metric);
@@ -281,12 +282,12 @@ weft_call_tree_to_table (const WeftCallTree *self)
     {
       const WeftFrame *frame = &self->frames[i];
 
-      weft_table_add_row (table, frame->parent, (WeftRef){ 0 },
-                          (WeftCell[]){ weft_cell_text (weft_call_tree_get_name (self, i)),
-                                        weft_cell_real (frame->own * scale),
-                                        weft_cell_real (frame->own / whole),
-                                        weft_cell_real (frame->total * scale),
-                                        weft_cell_real (frame->total / whole) });
+      weft_table_add_row (
+          table, frame->parent, (WeftRef){ WEFT_REF_CALL, profile, self->part, frame->node },
+          (WeftCell[]){ weft_cell_text (weft_call_tree_get_name (self, i)),
+                        weft_cell_real (frame->own * scale), weft_cell_real (frame->own / whole),
+                        weft_cell_real (frame->total * scale),
+                        weft_cell_real (frame->total / whole) });
     }
 
   if (!isnan (self->outside))

@@ -64,7 +64,7 @@ const char *weft_call_tree_get_name (const WeftCallTree *self, guint32 frame);
 double weft_call_tree_get_value (const WeftCallTree *self, guint32 frame);
 guint32 weft_call_tree_find_node (const WeftCallTree *self, guint32 node);
 guint32 weft_call_tree_find_after (const WeftCallTree *self, guint32 depth, double place);
-WeftTable *weft_call_tree_to_table (const WeftCallTree *self);
+WeftTable *weft_call_tree_to_table (const WeftCallTree *self, guint32 profile);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftCallTree, weft_call_tree_unref)
 

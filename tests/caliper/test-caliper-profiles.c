@@ -175,7 +175,7 @@ test_description (void)
 static void
 test_flame (void)
 {
-  g_autoptr (WeftTrace) trace = weft_test_load_source ("tests/fixtures/caliper/mpi-profile.cali");
+  g_autoptr (WeftTrace) trace = weft_test_load_source ("data/samples/caliper-profile.cali");
   g_autoptr (WeftCallTree) tree =
       weft_call_tree_new (get_profile (trace, 1, 0), 0, WEFT_PROFILE_ALL_PARTS);
   g_autoptr (WeftText) text = weft_text_new ();
@@ -213,7 +213,7 @@ test_flame (void)
 static void
 test_render (void)
 {
-  g_autofree char *path = weft_test_source_path ("tests/fixtures/caliper/mpi-profile.cali");
+  g_autofree char *path = weft_test_source_path ("data/samples/caliper-profile.cali");
   g_autofree char *picture = weft_test_scratch_path ("flame.svg");
   g_auto (WeftTestRun) good =
       weft_test_run_cli ("render", path, "--metric", "Calls", "--rank", "3", "-o", picture, NULL);

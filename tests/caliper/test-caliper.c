@@ -368,7 +368,7 @@ check_cut_is_noticed (WeftTrace *trace, gboolean is_cut, gsize place)
 static void
 test_damage (void)
 {
-  const char *const others[] = { "mpi-profile.cali", "samples.cali", "threads-noid.cali" };
+  const char *const others[] = { "profile.cali", "samples.cali", "threads-noid.cali" };
   g_autofree char *contents = read_fixture ("trace.cali");
   g_autofree char *path = weft_test_write ("damaged.cali", contents, -1);
   g_autofree char *folder = weft_test_copy_folder ("data/samples/caliper-mpi");

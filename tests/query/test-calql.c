@@ -163,8 +163,7 @@ static void
 test_stream_reads_back (void)
 {
   const char *const inputs[] = { TRACE, "tests/fixtures/caliper/names-utf8.cali",
-                                 "tests/fixtures/caliper/mpi-profile.cali",
-                                 "data/samples/caliper-mpi" };
+                                 "data/samples/caliper-profile.cali", "data/samples/caliper-mpi" };
 
   for (guint i = 0; i < G_N_ELEMENTS (inputs); i++)
     {

@@ -280,7 +280,7 @@ static void
 test_examples_fit (void)
 {
   const char *const inputs[] = { "data/samples/eztrace-late", "data/samples/caliper-mpi",
-                                 "tests/fixtures/caliper/mpi-profile.cali" };
+                                 "data/samples/caliper-profile.cali" };
 
   for (guint i = 0; i < G_N_ELEMENTS (inputs); i++)
     {

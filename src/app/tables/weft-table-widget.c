@@ -356,6 +356,29 @@ weft_table_widget_get_table (WeftTableWidget *self)
   return self->table;
 }
 
+/* Selects @row and scrolls to it. If it is folded away, or is %WEFT_NONE, no row is selected. */
+void
+weft_table_widget_show_row (WeftTableWidget *self, guint32 row)
+{
+  GtkSingleSelection *selection = GTK_SINGLE_SELECTION (gtk_column_view_get_model (self->view));
+  guint position;
+
+  if (selection == NULL)
+    return;
+
+  position = g_list_model_get_n_items (G_LIST_MODEL (self->rows));
+  while (--position != GTK_INVALID_LIST_POSITION
+         && weft_table_rows_get_row (self->rows, position) != row)
+    ;
+  gtk_single_selection_set_selected (selection, position);
+
+  /* Before GTK 4.12, only the list inside the view can be told to scroll. */
+  for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->view)); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (GTK_IS_LIST_VIEW (child) && position != GTK_INVALID_LIST_POSITION)
+      gtk_widget_activate_action (child, "list.scroll-to-item", "u", position);
+}
+
 void
 weft_table_widget_set_session (WeftTableWidget *self, WeftSession *session)
 {

@@ -20,6 +20,7 @@ G_DECLARE_FINAL_TYPE (WeftTableWidget, weft_table_widget, WEFT, TABLE_WIDGET, Ad
 void weft_table_widget_set_session (WeftTableWidget *self, WeftSession *session);
 void weft_table_widget_set_table (WeftTableWidget *self, WeftTable *table);
 WeftTable *weft_table_widget_get_table (WeftTableWidget *self);
+void weft_table_widget_show_row (WeftTableWidget *self, guint32 row);
 
 /* Both write every row, sorted as shown. The first asks for the file. */
 void weft_table_widget_export (WeftTableWidget *self);

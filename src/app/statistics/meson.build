@@ -1,0 +1,4 @@
+app_sources += files(
+  'weft-flame-canvas.c',
+  'weft-statistics-view.c',
+)
