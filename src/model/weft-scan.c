@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-#include "model/weft-graph-set.h"
-
 #define PROPERTY_PREFIX "property."
 #define MAX_INTEGER_DIGITS 18
 
@@ -228,8 +226,7 @@ get_name (WeftScanner *self, WeftScanAttribute attribute)
 {
   const WeftCounts *counts = weft_trace_get_counts (self->trace);
   const char *other = attributes[attribute].name_without_clock;
-  gboolean applies = attribute >= WEFT_SCAN_GRAPH
-                         ? weft_graph_set_get_n_graphs (weft_trace_get_graphs (self->trace)) > 0
+  gboolean applies = attribute >= WEFT_SCAN_GRAPH   ? weft_trace_has_graphs (self->trace)
                      : attribute == WEFT_SCAN_VALUE ? counts->samples > 0
                      : attribute >= WEFT_SCAN_RECEIVER_LANE || attribute == WEFT_SCAN_LATENCY
                          ? counts->endpoints > 0

@@ -94,12 +94,26 @@ weft_cells_append_globals (WeftPrinter *printer, const WeftRecord *globals)
     }
 }
 
+/* A query can turn any unit into any other, so only what is surely a length of time is shown as
+ * one. */
+static WeftUnit
+choose_unit (const WeftAttribute *attribute)
+{
+  if (!weft_field_type_is_number (attribute->type))
+    return WEFT_UNIT_TEXT;
+  if (g_regex_match_simple (
+          "^((sum|min|max|avg|any|inclusive|imin|imax)#)*time\\.[a-z.]*(duration|latency)\\.ns$",
+          attribute->name, G_REGEX_RAW, 0))
+    return WEFT_UNIT_NANOSECONDS;
+
+  return WEFT_UNIT_PLAIN;
+}
+
 /**
  * weft_cells_add_column:
  * @attribute: as from weft_record_resolve()
  *
- * Adds a column to the table of @printer. Its numbers are shown as they are, since a query can turn
- * any unit into any other.
+ * Adds a column to the table of @printer.
  */
 void
 weft_cells_add_column (WeftPrinter *printer, const char *name, WeftAttributeId attribute)
@@ -109,11 +123,8 @@ weft_cells_add_column (WeftPrinter *printer, const char *name, WeftAttributeId a
   if (attribute == WEFT_NONE || attribute == WEFT_ATTRIBUTE_ID_PATH)
     weft_table_add_column (printer->table, label, label, WEFT_UNIT_TEXT);
   else
-    weft_table_add_column (
-        printer->table, label, weft_printer_get_title (printer, attribute),
-        weft_field_type_is_number (weft_printer_get_attribute (printer, attribute)->type)
-            ? WEFT_UNIT_PLAIN
-            : WEFT_UNIT_TEXT);
+    weft_table_add_column (printer->table, label, weft_printer_get_title (printer, attribute),
+                           choose_unit (weft_printer_get_attribute (printer, attribute)));
 }
 
 WeftCell

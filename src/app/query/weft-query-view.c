@@ -10,7 +10,6 @@
 #include "app/tables/weft-table-widget.h"
 #include "app/weft-job.h"
 #include "app/weft-menu.h"
-#include "model/weft-graph-set.h"
 #include "util/weft-format.h"
 
 /* How long the visible range has to rest before the query follows it. */
@@ -52,7 +51,7 @@ gboolean
 weft_trace_can_be_queried (WeftTrace *trace)
 {
   return weft_trace_get_n_lanes (trace) > 0 || weft_trace_get_origin (trace) != NULL
-         || weft_graph_set_get_n_graphs (weft_trace_get_graphs (trace)) > 0;
+         || weft_trace_has_graphs (trace);
 }
 
 static WeftTrace *
@@ -100,7 +99,7 @@ finish_answer (gpointer owner, gpointer data)
   const WeftQueryJob *job = data;
   guint32 n_rows = job->table != NULL ? weft_table_get_n_rows (job->table) : 0;
   g_autofree char *count = weft_format_count (n_rows);
-  g_autofree char *time = weft_format_duration_to (1e3 * job->elapsed, 1e6, 1e6);
+  g_autofree char *time = weft_format_duration_to (MAX (1e3 * job->elapsed, 1e6), 1e6, 1e6);
   g_autofree char *status =
       g_strdup_printf (ngettext ("%s row in %s", "%s rows in %s", n_rows), count, time);
 

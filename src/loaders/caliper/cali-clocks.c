@@ -102,7 +102,10 @@ align_on_starts (CaliRun *self)
       CaliThread *thread = &g_array_index (self->threads, CaliThread, i);
       WeftTime start = cali_file_get_start (thread->file);
 
-      are_all_known &= start != CALI_TIME_UNKNOWN;
+      /* A file into which several ranks were merged has the start of only one. */
+      are_all_known &=
+          start != CALI_TIME_UNKNOWN
+          && (i == 0 || thread[-1].file != thread->file || thread[-1].rank == thread->rank);
       if (origin == CALI_TIME_UNKNOWN)
         origin = start;
       if (start != CALI_TIME_UNKNOWN)
@@ -143,7 +146,7 @@ cali_run_align_clocks (CaliRun *self)
   else if (align_on_starts (self))
     note = _ ("The files’ clocks are lined up by their start times, to some milliseconds");
   else
-    note = _ ("Some files record no start time, so their clocks begin together");
+    note = _ ("Some processes have no start time, so their clocks begin together");
 
   weft_builder_report (self->builder, WEFT_SEVERITY_NOTE, "%s", note);
 }
