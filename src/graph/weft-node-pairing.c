@@ -252,6 +252,29 @@ pair_by_labels (Pairing *self, gboolean needs_equal_ids, gboolean allows_rivals)
   spread (self);
 }
 
+/* In a small graph, fresh numbers may move a single node. So where an id has gone to a node of
+ * another kind, that is taken for the one node of its label that would otherwise be removed. */
+static void
+pair_by_ids (Pairing *self, const guint32 *namesakes)
+{
+  Side *before = &self->sides[BEFORE];
+  Side *after = &self->sides[AFTER];
+
+  for (guint32 row = 0; row < after->graph->n_nodes; row++)
+    if (namesakes[row] != WEFT_NONE && before->kinds[namesakes[row]] == after->kinds[row])
+      pair (self, namesakes[row], row);
+    else if (namesakes[row] != WEFT_NONE)
+      propose (after, row, after->graph->nodes[row].label);
+
+  for (guint32 row = 0; after->candidates.length > 0 && row < before->graph->n_nodes; row++)
+    propose (before, row, before->graph->nodes[row].label);
+  pair_candidates (self, FALSE);
+
+  for (guint32 row = 0; row < after->graph->n_nodes; row++)
+    if (namesakes[row] != WEFT_NONE)
+      pair (self, namesakes[row], row);
+}
+
 static void
 pairing_clear (Pairing *self)
 {
@@ -293,12 +316,16 @@ weft_pair_nodes (const WeftCatalog *catalog,
 
   *is_by_id = are_phases && !is_renumbered (&self, namesakes);
   if (*is_by_id)
-    return g_steal_pointer (&namesakes);
-
-  pair_by_surroundings (&self);
-  pair_by_labels (&self, FALSE, FALSE);
-  pair_by_labels (&self, TRUE, FALSE);
-  pair_by_labels (&self, FALSE, TRUE);
+    {
+      pair_by_ids (&self, namesakes);
+    }
+  else
+    {
+      pair_by_surroundings (&self);
+      pair_by_labels (&self, FALSE, FALSE);
+      pair_by_labels (&self, TRUE, FALSE);
+      pair_by_labels (&self, FALSE, TRUE);
+    }
 
   return g_steal_pointer (&self.sides[AFTER].partners);
 }

@@ -140,6 +140,18 @@ test_renumbering (void)
   g_assert_cmpuint (diff->edges.counts[WEFT_CHANGE_NONE], ==, diff->merged.n_edges);
 }
 
+/* The Return node takes over the id of a constant. */
+static void
+test_one_node_renumbered (void)
+{
+  g_autofree char *path = weft_test_source_path ("data/samples/graal2011-pick.igv.xml");
+  g_auto (WeftTestRun) run = weft_test_run_cli ("diff", "--format=csv", "--graph=1", path, NULL);
+
+  assert_contains (run.output, "removed,node,13 Const(2)");
+  g_assert_null (strstr (run.output, "node,13 Return"));
+  g_assert_null (strstr (run.output, "node,15 Return"));
+}
+
 static void
 test_history (void)
 {
@@ -201,6 +213,7 @@ main (int argc, char **argv)
   g_test_add_func ("/graph-diff/incidental-properties", test_incidental_properties);
   g_test_add_func ("/graph-diff/two-loads", test_two_loads);
   g_test_add_func ("/graph-diff/renumbering", test_renumbering);
+  g_test_add_func ("/graph-diff/one-node-renumbered", test_one_node_renumbered);
   g_test_add_func ("/graph-diff/history", test_history);
   g_test_add_func ("/graph-diff/two-inputs", test_two_inputs);
   g_test_add_func ("/graph-diff/wrong-calls", test_wrong_calls);

@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "app/graph/weft-graph-view.h"
 #include "app/weft-live-bar.h"
 #include "app/weft-save-graphs.h"
 #include "dumps/graph-dump.h"
@@ -90,6 +91,45 @@ test_receiving (void)
   weft_test_window_close (window);
 }
 
+static const WeftGraphScene *
+wait_for_scene (WeftWindow *window)
+{
+  WeftView *view = weft_workspace_get_view (weft_window_get_workspace (window), "graph");
+  WeftGraphBrowser *browser = weft_graph_view_get_browser (WEFT_GRAPH_VIEW (view));
+
+  weft_test_wait_for (!weft_graph_browser_is_busy (browser)
+                      && weft_graph_browser_get_scene (browser) != NULL);
+
+  return weft_graph_browser_get_scene (browser);
+}
+
+static void
+test_where_a_node_went (void)
+{
+  g_autoptr (WeftListenOptions) options = new_options (0);
+  WeftWindow *window = weft_window_listen (weft_test_window_open (NULL), options);
+  WeftSession *session;
+  WeftRef sum;
+
+  compile (window, "2 graphs");
+  session = weft_test_window_get_session (window);
+  g_assert_cmpuint (wait_for_scene (window)->graph->id, ==, 0);
+
+  sum = find_node (weft_session_get_trace (session), 0, "14");
+  weft_session_reveal (session, sum);
+  weft_test_input (GTK_WIDGET (window), "key h");
+  weft_test_wait_for (weft_test_find_label (window, "Removed: Graph 1") != NULL);
+
+  /* The comparison draws the two removed nodes with the fourteen that are left. */
+  weft_test_input (GTK_WIDGET (window), "key period key c");
+  g_assert_cmpuint (wait_for_scene (window)->graph->id, ==, 1);
+  g_assert_cmpuint (wait_for_scene (window)->graph->n_nodes, ==, 16);
+
+  compile (window, "4 graphs");
+  g_assert_cmpuint (wait_for_scene (window)->graph->id, ==, 1);
+  weft_test_window_close (window);
+}
+
 static gboolean
 has_toast (WeftWindow *window, GFile *file)
 {
@@ -164,6 +204,7 @@ main (int argc, char **argv)
 {
   weft_test_window_init (&argc, &argv);
   g_test_add_func ("/live-window/receiving", test_receiving);
+  g_test_add_func ("/live-window/where-a-node-went", test_where_a_node_went);
   g_test_add_func ("/live-window/saving-the-capture", test_saving_the_capture);
   g_test_add_func ("/live-window/port-in-use", test_port_in_use);
   g_test_add_func ("/live-window/saving-groups", test_saving_groups);
