@@ -65,7 +65,12 @@ dup_peer_label (const WeftDescription *self, WeftEndpointRef endpoint)
 void
 _weft_description_add_endpoints (WeftDescription *self, WeftLaneId lane, guint32 first, guint32 end)
 {
-  weft_description_add_section (self, _ ("Communication"));
+  const WeftCounts *counts = weft_trace_get_counts (self->trace);
+  gboolean has_only_links =
+      counts->messages + counts->collectives + counts->unmatched_sends + counts->unmatched_receives
+      == 0;
+
+  weft_description_add_section (self, has_only_links ? _ ("Links") : _ ("Communication"));
 
   for (guint32 row = first; row < end && row - first < WEFT_DESCRIPTION_MAX_LINKS; row++)
     {

@@ -157,6 +157,10 @@ _weft_scanner_note_property (WeftScanner *self, const WeftProperty *property)
   while (G_UNLIKELY (self->keys.length <= property->key))
     *weft_vector_push (&self->keys, WeftScanKey) = (WeftScanKey){ .attribute = WEFT_NONE };
 
+  /* A query would have to unpack every listing, and its id means nothing. */
+  if (property->type == WEFT_VALUE_PACKED)
+    return;
+
   known = &weft_vector_index (&self->keys, WeftScanKey, property->key).type;
   if (seen == WEFT_FIELD_STRING && *known != WEFT_FIELD_STRING)
     seen = read_type (weft_catalog_get_string (self->catalog, property->number));
@@ -188,7 +192,7 @@ _weft_scanner_put_property (WeftScanner *self, const WeftProperty *property)
   WeftFieldBuffer buffer;
   WeftField field;
 
-  if (key->attribute == WEFT_NONE)
+  if (key->attribute == WEFT_NONE || property->type == WEFT_VALUE_PACKED)
     return;
 
   field = to_field (self, property, key->attribute);

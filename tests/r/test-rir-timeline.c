@@ -170,6 +170,16 @@ test_compilation (void)
   assert_contains (text, "Triggered compilation: from ");
 }
 
+static void
+test_query (void)
+{
+  g_autofree char *path = weft_test_source_path (SAMPLE_RECORDING);
+  g_auto (WeftTestRun) run = weft_test_run_cli ("query", "select * format expand", path, NULL);
+
+  assert_contains (run.output, "Reason=Typecheck");
+  g_assert_null (strstr (run.output, "LLVM IR"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -184,6 +194,7 @@ main (int argc, char **argv)
   g_test_add_func ("/rir/timeline/findings", test_findings);
   g_test_add_func ("/rir/timeline/guards", test_guards);
   g_test_add_func ("/rir/timeline/compilation", test_compilation);
+  g_test_add_func ("/rir/timeline/query", test_query);
 
   return g_test_run ();
 }
