@@ -103,6 +103,14 @@ write_through_loader (GOutputStream *output, gpointer data, GError **error)
   return weft_call_export (self->call, self->call->arguments, self->format, output, error);
 }
 
+static gboolean
+write_through_plugin (GOutputStream *output, gpointer data, GError **error)
+{
+  const Export *self = data;
+
+  return weft_registry_find_exporter (self->format)->write_trace (self->trace, output, error);
+}
+
 static GStrv
 list_formats (void)
 {
@@ -149,10 +157,14 @@ weft_cli_export (WeftCall *call, GError **error)
                                  (const char *const *) ids, &chosen, error))
     return FALSE;
 
-  if (chosen >= G_N_ELEMENTS (formats))
+  if (chosen >= G_N_ELEMENTS (formats)
+      && weft_registry_find_exporter (self.format)->write_trace == NULL)
     return weft_call_write (call, write_through_loader, &self, error);
 
   self.trace = weft_call_load (call, call->arguments, error);
 
-  return self.trace != NULL && weft_call_write (call, formats[chosen].write, &self, error);
+  return self.trace != NULL
+         && weft_call_write (
+             call, chosen < G_N_ELEMENTS (formats) ? formats[chosen].write : write_through_plugin,
+             &self, error);
 }

@@ -5,6 +5,7 @@ libweft_sources += files(
   'weft-lines.c',
   'weft-load.c',
   'weft-loader-options.c',
+  'weft-option.c',
   'weft-origin.c',
   'weft-registry.c',
   'weft-source.c',

@@ -35,7 +35,7 @@ run_exporter (Load *self, const WeftLoader *loader, GError **error)
 {
   for (const WeftExporter *exporter = loader->exporters; exporter != NULL && exporter->id != NULL;
        exporter++)
-    if (g_str_equal (exporter->id, self->exporter))
+    if (exporter->write != NULL && g_str_equal (exporter->id, self->exporter))
       return exporter->write (&self->request, self->builder, self->output, error);
 
   return weft_fail (error, WEFT_ERROR_UNSUPPORTED, _ ("This input (%s) cannot be exported as %s"),
@@ -229,6 +229,8 @@ weft_load_and_export (GFile *const *inputs,
     .request.n_shares = MAX (given->n_shares, 1),
     .request.progress = given->progress != NULL ? given->progress : &unwatched,
     .request.cancellable = cancellable,
+    .request.offers = given->offers,
+    .request.is_preview = given->is_preview,
     .builder = builder,
     .exporter = exporter,
     .output = output,

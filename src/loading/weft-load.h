@@ -13,6 +13,8 @@ G_BEGIN_DECLS
  * @snapshot_func: (nullable)
  * @cursor: (nullable): a loader that has records of its own moves this over them, and loads no
  *   events; the trace then has a #WeftOrigin
+ * @offers: (nullable) (element-type WeftOption): gets the options that the loader takes
+ * @is_preview: the start of a long input is enough
  *
  * All zeroes is a plain load.
  */
@@ -26,6 +28,8 @@ typedef struct
   WeftSnapshotFunc snapshot_func;
   gpointer snapshot_data;
   WeftCursor *cursor;
+  GPtrArray *offers;
+  gboolean is_preview;
 } WeftLoadOptions;
 
 char *weft_load_dup_title (GFile *const *inputs, guint n_inputs);

@@ -38,6 +38,8 @@ typedef enum
  * @sources: (array length=n_sources): at least one
  * @options: (element-type utf8 utf8): from the user, for the loader to interpret
  * @share: with @n_shares, the subset of lanes that is wanted; see weft_load_request_wants_lane()
+ * @offers: (nullable): see weft_load_request_offer()
+ * @is_preview: the user is trying out options, so the start of a long input is enough
  */
 typedef struct
 {
@@ -48,6 +50,8 @@ typedef struct
   guint n_shares;
   WeftProgress *progress;
   GCancellable *cancellable;
+  GPtrArray *offers;
+  gboolean is_preview;
 } WeftLoadRequest;
 
 /* A loader defines every lane, and may skip the events of those that are not wanted. */
@@ -62,6 +66,7 @@ weft_load_request_wants_lane (const WeftLoadRequest *self, WeftLaneId lane)
  * @id: the FORMAT of `weft-cli export --format`
  * @write: reads the sources itself, since a format's own tables hold more than the model keeps;
  *   it reports what is cut or odd to @builder, and adds nothing else to it
+ * @write_trace: in place of @write, for a format that any trace can be written in
  */
 typedef struct
 {
@@ -72,6 +77,7 @@ typedef struct
                      WeftBuilder *builder,
                      GOutputStream *output,
                      GError **error);
+  gboolean (*write_trace) (WeftTrace *trace, GOutputStream *output, GError **error);
 } WeftExporter;
 
 /**

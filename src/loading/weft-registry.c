@@ -187,3 +187,20 @@ weft_registry_sniff (const char *head, gsize length, const char *name, WeftConfi
 
   return best;
 }
+
+/**
+ * weft_registry_find_exporter:
+ *
+ * Returns: (transfer none) (nullable)
+ */
+const WeftExporter *
+weft_registry_find_exporter (const char *id)
+{
+  for (const WeftLoader *const *loader = weft_registry_get_loaders (); *loader != NULL; loader++)
+    for (const WeftExporter *exporter = (*loader)->exporters;
+         exporter != NULL && exporter->id != NULL; exporter++)
+      if (g_str_equal (exporter->id, id))
+        return exporter;
+
+  return NULL;
+}

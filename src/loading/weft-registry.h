@@ -9,6 +9,7 @@ G_BEGIN_DECLS
 const WeftLoader *const *weft_registry_get_loaders (void);
 const char *const *weft_registry_get_refusals (void);
 const WeftLoader *weft_registry_find (const char *id);
+const WeftExporter *weft_registry_find_exporter (const char *id);
 const WeftLoader *
 weft_registry_sniff (const char *head, gsize length, const char *name, WeftConfidence *confidence);
 

@@ -32,4 +32,5 @@ libweft_sources += files(
   'weft-trace.c',
   'weft-track-builder.c',
   'weft-track.c',
+  'weft-transcript.c',
 )

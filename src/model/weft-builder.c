@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/weft-lane-draft.h"
 #include "model/weft-matching-private.h"
 #include "util/weft-error.h"
 #include "util/weft-format.h"
@@ -325,6 +326,22 @@ weft_builder_add_lane (WeftBuilder *self, const WeftLaneInfo *info)
   _weft_contents_get_lane (&self->contents, entry.info.process)->n_process_lanes++;
   g_ptr_array_add (self->open_lanes, NULL);
   g_array_set_size (self->queues, lane + 1);
+
+  return lane;
+}
+
+/**
+ * weft_builder_add_drafted_lane:
+ * @draft: (transfer full)
+ */
+WeftLaneId
+weft_builder_add_drafted_lane (WeftBuilder *self, const WeftLaneInfo *info, WeftLaneBuilder *draft)
+{
+  WeftLaneId lane = weft_builder_add_lane (self, info);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  draft->lane = lane;
+  self->open_lanes->pdata[lane] = draft;
 
   return lane;
 }

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/weft-lane-draft.h"
+
 /* How far down the stack a leave looks for its name, so that stray leaves stay cheap. */
 #define MAX_UNWIND 4096
 
@@ -74,6 +76,28 @@ _weft_lane_builder_start (WeftLaneBuilder *self, WeftLaneId lane)
 }
 
 /**
+ * weft_lane_draft_new:
+ *
+ * Returns: (transfer full)
+ */
+WeftLaneBuilder *
+weft_lane_draft_new (WeftCatalog *catalog)
+{
+  WeftLaneBuilder *self = _weft_lane_builder_new (catalog);
+
+  _weft_lane_builder_start (self, WEFT_NONE);
+
+  return self;
+}
+
+/* Only for a draft that never became a lane. */
+void
+weft_lane_draft_free (WeftLaneBuilder *draft)
+{
+  _weft_lane_builder_free (draft);
+}
+
+/**
  * weft_lane_builder_add_properties:
  * @properties: (array length=count)
  *
@@ -107,6 +131,41 @@ weft_lane_builder_add_properties (WeftLaneBuilder *self,
   *recent = self->set_ends.length - 1;
 
   return *recent;
+}
+
+static void
+append_set (const WeftLaneBuilder *self, WeftEventProperties set, GArray *properties)
+{
+  const guint64 *ends = self->set_ends.data;
+
+  if (set != 0)
+    g_array_append_vals (properties,
+                         &weft_vector_index (&self->properties, WeftProperty, ends[set - 1]),
+                         ends[set] - ends[set - 1]);
+}
+
+/**
+ * weft_lane_builder_join_properties:
+ * @other: the lane that @second is from; it may be @self
+ *
+ * Returns: a set of this lane with the properties of both
+ */
+WeftEventProperties
+weft_lane_builder_join_properties (WeftLaneBuilder *self,
+                                   WeftEventProperties first,
+                                   WeftLaneBuilder *other,
+                                   WeftEventProperties second)
+{
+  g_autoptr (GArray) both = NULL;
+
+  if (second == 0)
+    return first;
+
+  both = g_array_new (FALSE, FALSE, sizeof (WeftProperty));
+  append_set (self, first, both);
+  append_set (other, second, both);
+
+  return weft_lane_builder_add_properties (self, (const WeftProperty *) both->data, both->len);
 }
 
 static inline WeftTime

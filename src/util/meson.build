@@ -1,5 +1,6 @@
 libweft_sources += files(
   'weft-arena.c',
+  'weft-decimal.c',
   'weft-error.c',
   'weft-format.c',
   'weft-id-map.c',

@@ -62,8 +62,8 @@ weft_plugin_get_loader (void)
 {
   static const char *const patterns[] = { "*.rds", "*.rds.gz", "*.rds.xz", "*.csv", NULL };
   static const WeftExporter exporters[] = {
-    { "rir-csv", N_ ("Ř events as CSV"), "csv", write_csv },
-    { NULL, NULL, NULL, NULL },
+    { "rir-csv", N_ ("Ř events as CSV"), "csv", write_csv, NULL },
+    { 0 },
   };
   static const WeftLoader loader = {
     WEFT_LOADER_HEADER,   .id = "rir-recording",     .title = N_ ("Ř recording"),

@@ -1,0 +1,92 @@
+#include "config.h"
+
+#include "util/weft-decimal.h"
+
+/* Two numbers can be added, and the sum rounded, without overflow. */
+#define MOST_UNITS (G_MAXINT64 / 4)
+#define MOST_EXPONENT 9999
+
+static const char *
+skip_digits (const char *text, const char *end)
+{
+  while (text < end && (guchar) (*text - '0') < 10)
+    text++;
+
+  return text;
+}
+
+static const char *
+skip_sign (const char *text, const char *end, int *sign)
+{
+  *sign = text < end && *text == '-' ? -1 : 1;
+
+  return text + (text < end && (*text == '-' || *text == '+'));
+}
+
+static gboolean
+parse_exponent (const char *text, const char *end, int *exponent)
+{
+  int sign;
+
+  if (*text != 'e' && *text != 'E')
+    return FALSE;
+
+  text = skip_sign (text + 1, end, &sign);
+  if (text == end || skip_digits (text, end) != end)
+    return FALSE;
+
+  for (; text < end; text++)
+    *exponent = MIN (*exponent * 10 + (*text - '0'), MOST_EXPONENT);
+  *exponent *= sign;
+
+  return TRUE;
+}
+
+/**
+ * weft_decimal_parse:
+ * @self: (out caller-allocates)
+ * @text: (array length=length): such as "-12.5" or "1e-3", in any locale
+ * @shift: the power of ten to multiply by
+ *
+ * Returns: whether all of @text is a number, of less than 2⁶¹ units
+ */
+gboolean
+weft_decimal_parse (WeftDecimal *self, const char *text, gsize length, int shift)
+{
+  static const gint32 weights[] = { 100000, 10000, 1000, 100, 10, 1 };
+  const char *end = text + length;
+  int sign, exponent = 0;
+  const char *first = skip_sign (text, end, &sign);
+  const char *point = skip_digits (first, end);
+  const char *last = point < end && *point == '.' ? skip_digits (point + 1, end) : point;
+  gint64 units = 0, places;
+  gint32 millionths = 0;
+
+  if ((point == first && last <= point + 1)
+      || (last < end && !parse_exponent (last, end, &exponent)))
+    return FALSE;
+
+  /* How many of the digits that are still to come belong to the units. */
+  places = point - first + shift + exponent;
+  for (const char *digit = first; digit < last; digit++)
+    {
+      if (digit == point)
+        continue;
+      if (places > 0 && units >= MOST_UNITS / 10)
+        return FALSE;
+
+      if (places > 0)
+        units = units * 10 + (*digit - '0');
+      else if (-places < (gint64) G_N_ELEMENTS (weights))
+        millionths += weights[-places] * (*digit - '0');
+      places--;
+    }
+
+  for (; places > 0 && units != 0; places--, units *= 10)
+    if (units >= MOST_UNITS / 10)
+      return FALSE;
+
+  *self = (WeftDecimal){ sign * units, sign * millionths };
+
+  return TRUE;
+}
