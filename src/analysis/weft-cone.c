@@ -108,6 +108,9 @@ extend_past (Walk *self, WeftHop hop, guint32 n_past, guint32 previous)
                           && self->trail_to_goal == WEFT_NONE
                           && n_past + goal->precedes_entry > goal->first_future;
 
+  if (n_past < lane->n_past)
+    return;
+
   lane->concurrent.begin =
       MAX (lane->concurrent.begin,
            weft_endpoints_get_start (self->causes->lanes[hop.from.lane].endpoints, hop.from.row));

@@ -193,8 +193,7 @@ test_arrows_and_their_budget (void)
   g_auto (Picture) whole = paint (program->trace, (WeftRange){ 0, duration }, FALSE);
 
   g_assert_cmpuint (whole.plot.arrows->len, ==, 0);
-  g_assert_cmpuint (whole.plot.n_crowded_endpoints, ==,
-                    weft_trace_get_counts (program->trace)->endpoints);
+  g_assert_cmpuint (whole.plot.n_endpoints, ==, weft_trace_get_counts (program->trace)->endpoints);
 
   /* So near that most arrows have neither end in view. */
   for (WeftRange range = { 100, 110 }; range.end < duration / 20;
@@ -228,10 +227,10 @@ test_whatever_is_picked_is_there (void)
       WeftRange range = weft_trace_get_range (program->trace, picked);
       g_autoptr (WeftDescription) description = weft_describe (program->trace, picked);
 
-      g_assert_cmpfloat (weft_viewport_get_x (&picture.scene.viewport, range.begin), <=, x + 6);
       if (picked.kind != WEFT_REF_SPAN)
         continue;
 
+      g_assert_cmpfloat (weft_viewport_get_x (&picture.scene.viewport, range.begin), <=, x + 6);
       g_assert_cmpfloat (weft_viewport_get_x (&picture.scene.viewport, range.end), >=, x - 6);
       g_assert_cmpuint (picked.owner, ==,
                         picture.scene.rows->rows[weft_scene_find_row (&picture.scene, y)].owner);

@@ -2,6 +2,11 @@
 
 #include "app/lanes/weft-frame-renderer.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define NICENESS 5
+
 /* cairo cannot stretch an image much further than this. */
 #define MOST_STRETCH 200
 
@@ -54,8 +59,13 @@ paint_frame (WeftFrameRenderer *self, WeftFrame *frame)
 {
   cairo_t *cr;
 
+  /* A long picture must not take the cores from the window. Threads that this one starts inherit.
+   */
   if (self->plotter == NULL)
-    self->plotter = weft_plotter_new ();
+    {
+      self->plotter = weft_plotter_new ();
+      setpriority (PRIO_PROCESS, gettid (), getpriority (PRIO_PROCESS, gettid ()) + NICENESS);
+    }
 
   frame->surface =
       cairo_image_surface_create (CAIRO_FORMAT_RGB24, frame->scene.viewport.width * frame->scale,

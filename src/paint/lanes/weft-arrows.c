@@ -18,7 +18,9 @@ typedef struct
 {
   const WeftScene *scene;
   GArray *arrows;
+  WeftRange view;
   double ink;
+  double most_ink;
   WeftIdMap last_members; /* by collective, the last of its arrows */
 } Collector;
 
@@ -161,14 +163,21 @@ add_link (Collector *self, WeftEndpointRef own, WeftEndpointRef other)
 }
 
 static WeftRowRange
-get_endpoints_in_view (const WeftScene *scene, WeftLaneId lane)
+get_endpoints_in_view (const Collector *self, WeftLaneId lane)
 {
+  const WeftScene *scene = self->scene;
   guint32 count = weft_trace_get_lane (scene->trace, lane)->endpoints.count;
   const WeftTime *positions = weft_scene_get_endpoint_positions (scene, lane);
-  WeftRange range = weft_scene_get_lane_range (scene, lane);
+  WeftRange range = weft_scene_get_lane_range (scene, lane, self->view);
 
   return (WeftRowRange){ weft_times_count_before (positions, count, range.begin),
                          weft_times_count_before (positions, count, range.end) };
+}
+
+static gboolean
+is_within_budget (const Collector *self)
+{
+  return self->arrows->len <= MAX_ENDPOINTS && self->ink <= self->most_ink;
 }
 
 static void
@@ -177,10 +186,10 @@ add_lane (Collector *self, WeftPlotCache *cache, WeftLaneId lane)
   guint32 count = weft_trace_get_lane (self->scene->trace, lane)->endpoints.count;
   const WeftEndpointRef *partners = weft_trace_get_partners (self->scene->trace, lane);
   const WeftRange *reaches = weft_plot_cache_get_reaches (cache, self->scene, lane);
-  WeftRange view = weft_viewport_get_range (&self->scene->viewport);
-  WeftRowRange in_view = get_endpoints_in_view (self->scene, lane);
+  WeftRange view = self->view;
+  WeftRowRange in_view = get_endpoints_in_view (self, lane);
 
-  for (guint32 first = 0; first < count && self->arrows->len <= MAX_ENDPOINTS;
+  for (guint32 first = 0; first < count && is_within_budget (self);
        first += MIN (WEFT_REACH_STRIDE, count - first))
     {
       const WeftRange *reach = &reaches[first / WEFT_REACH_STRIDE];
@@ -218,8 +227,8 @@ add_lane (Collector *self, WeftPlotCache *cache, WeftLaneId lane)
     }
 }
 
-static GArray *
-list_visible_lanes (const WeftScene *scene)
+GArray *
+_weft_scene_list_visible_lanes (const WeftScene *scene)
 {
   GArray *lanes = g_array_new (FALSE, FALSE, sizeof (WeftLaneId));
   WeftRowRange visible[2];
@@ -238,8 +247,14 @@ list_visible_lanes (const WeftScene *scene)
 gboolean
 _weft_collect_arrows (const WeftScene *scene, WeftPlotCache *cache, WeftPlot *plot)
 {
-  g_autoptr (GArray) lanes = list_visible_lanes (scene);
-  Collector self = { .scene = scene, .arrows = plot->arrows };
+  g_autoptr (GArray) lanes = _weft_scene_list_visible_lanes (scene);
+  Collector self = {
+    .scene = scene,
+    .arrows = plot->arrows,
+    .view = weft_viewport_get_range (&scene->viewport),
+    .most_ink = MAX_INK * scene->viewport.width
+                * MIN (scene->viewport.height, scene->rows->height * scene->viewport.row_height),
+  };
   guint64 n_endpoints = 0;
 
   if (!weft_trace_is_final (scene->trace))
@@ -247,22 +262,20 @@ _weft_collect_arrows (const WeftScene *scene, WeftPlotCache *cache, WeftPlot *pl
 
   for (guint i = 0; i < lanes->len; i++)
     {
-      WeftRowRange in_view = get_endpoints_in_view (scene, g_array_index (lanes, WeftLaneId, i));
+      WeftRowRange in_view = get_endpoints_in_view (&self, g_array_index (lanes, WeftLaneId, i));
 
       n_endpoints += in_view.end - in_view.first;
     }
 
-  for (guint i = 0; n_endpoints <= MAX_ENDPOINTS && i < lanes->len; i++)
+  for (guint i = 0; n_endpoints <= MAX_ENDPOINTS && is_within_budget (&self) && i < lanes->len; i++)
     add_lane (&self, cache, g_array_index (lanes, WeftLaneId, i));
   weft_id_map_clear (&self.last_members);
 
-  if (MAX (n_endpoints, plot->arrows->len) <= MAX_ENDPOINTS
-      && self.ink <= MAX_INK * scene->viewport.width
-                         * MIN (scene->viewport.height,
-                                scene->rows->height * scene->viewport.row_height))
+  if (n_endpoints <= MAX_ENDPOINTS && is_within_budget (&self))
     return TRUE;
 
-  plot->n_crowded_endpoints = MAX (n_endpoints, plot->arrows->len);
+  plot->is_crowded = TRUE;
+  plot->n_endpoints = n_endpoints;
   g_array_set_size (plot->arrows, 0);
 
   return FALSE;

@@ -242,7 +242,7 @@ weft_paint_scene_legend (cairo_t *cr,
                          double width)
 {
   g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (WeftLegendEntry));
-  g_autofree char *count = weft_format_count (plot->n_crowded_endpoints);
+  g_autofree char *count = weft_format_count (plot->n_endpoints);
   g_autofree char *remark = NULL;
 
   if (scene->chart != NULL)
@@ -256,8 +256,10 @@ weft_paint_scene_legend (cairo_t *cr,
                             .label = weft_trace_get_category_label (scene->trace, category) },
         1);
 
-  if (plot->n_crowded_endpoints > 0)
-    remark = g_strdup_printf (_ ("%s communication events in view; zoom in for arrows"), count);
+  if (plot->is_crowded)
+    remark = g_strdup_printf (
+        _ ("Too dense for arrows (%s communication events in view); zoom in or select an event"),
+        count);
   else if (scene->rows->count == 0)
     remark = g_strdup (_ ("There are no lanes to show"));
 

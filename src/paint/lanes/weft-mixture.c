@@ -9,6 +9,7 @@
 #define LEAST_STACKED_HEIGHT 7
 
 #define PIXELS_AHEAD 8
+#define CHUNK 256
 
 void
 weft_mixture_init (WeftMixture *self, const WeftScene *scene, int width)
@@ -17,8 +18,10 @@ weft_mixture_init (WeftMixture *self, const WeftScene *scene, int width)
     .scene = scene,
     .width = width,
     .edges_before = g_new (guint32, width + 1),
+    .view = weft_viewport_get_range (&scene->viewport),
     .bounds = g_new (WeftTime, width + 1),
   };
+  self->offset = scene->viewport.begin - self->view.begin;
 }
 
 void
@@ -130,8 +133,8 @@ add_by_walking (WeftMixture *self,
 {
   const WeftViewport *viewport = &self->scene->viewport;
   const WeftClock clock = *weft_scene_get_clock (self->scene, lane);
-  const WeftTime origin = floorl (viewport->begin);
-  const double offset = viewport->begin - origin;
+  const WeftTime origin = self->view.begin;
+  const double offset = self->offset;
   const double scale = self->width / viewport->length;
   WeftCategory current = get_category_before (track, first);
 
@@ -161,7 +164,7 @@ add_by_walking (WeftMixture *self,
 void
 weft_mixture_add (WeftMixture *self, WeftLaneId lane, const WeftTrack *track)
 {
-  WeftRange range = weft_scene_get_lane_range (self->scene, lane);
+  WeftRange range = weft_scene_get_lane_range (self->scene, lane, self->view);
   guint32 first = weft_times_count_before (track->times, track->n_edges, range.begin);
   guint32 count = weft_times_count_before (track->times + first, track->n_edges - first, range.end);
 
@@ -190,33 +193,6 @@ weft_mixture_end (WeftMixture *self)
           shares[x] = sum * scale;
         }
     }
-}
-
-static inline WeftColour
-blend_at (const WeftMixture *self, const WeftColour *colours, int x, WeftColour background)
-{
-  guint32 red_blue = 0, green = 0;
-  int left = 256;
-
-  WEFT_FOREACH_CATEGORY (category, self->categories & ~(1 << WEFT_CATEGORY_NONE))
-    {
-      int amount = self->shares[category][x] * 256 + 0.5F;
-
-      amount = CLAMP (amount, 0, left);
-      red_blue += (colours[category] & 0xff00ff) * amount;
-      green += (colours[category] & 0xff00) * amount;
-      left -= amount;
-    }
-  red_blue += (background & 0xff00ff) * left;
-  green += (background & 0xff00) * left;
-
-  return 0xff000000 | (red_blue >> 8 & 0xff00ff) | (green >> 8 & 0xff00);
-}
-
-WeftColour
-weft_mixture_get_blend (const WeftMixture *self, int x, WeftColour background)
-{
-  return blend_at (self, weft_scene_get_colours (self->scene), x, background);
 }
 
 /* The categories lie on each other from the bottom up, each as high as its share. */
@@ -269,6 +245,44 @@ paint_stacked (const WeftMixture *self,
     }
 }
 
+/* A category at a time, so that the compiler can do several pixels at once. */
+void
+weft_mixture_blend (const WeftMixture *self,
+                    int left,
+                    int right,
+                    WeftColour background,
+                    WeftColour *pixels)
+{
+  const WeftColour *colours = weft_scene_get_colours (self->scene);
+
+  for (int first = left; first < right; first += CHUNK)
+    {
+      int count = MIN (right - first, CHUNK);
+      float channels[3][CHUNK];
+
+      for (int channel = 0; channel < 3; channel++)
+        {
+          float base = background >> 8 * channel & 0xff;
+
+          for (int x = 0; x < count; x++)
+            channels[channel][x] = base + 0.5F;
+
+          WEFT_FOREACH_CATEGORY (category, self->categories & ~(1 << WEFT_CATEGORY_NONE))
+            {
+              const float *shares = self->shares[category] + first;
+              float difference = (colours[category] >> 8 * channel & 0xff) - base;
+
+              for (int x = 0; x < count; x++)
+                channels[channel][x] += shares[x] * difference;
+            }
+        }
+
+      for (int x = 0; x < count; x++)
+        pixels[first - left + x] = 0xff000000 | (int) channels[2][x] << 16
+                                   | (int) channels[1][x] << 8 | (int) channels[0][x];
+    }
+}
+
 /* Paints the pixels from @left to @right, over a row that has been filled with @background. */
 void
 weft_mixture_paint (const WeftMixture *self,
@@ -279,7 +293,6 @@ weft_mixture_paint (const WeftMixture *self,
                     int bottom,
                     WeftColour background)
 {
-  const WeftColour *colours = weft_scene_get_colours (self->scene);
   int first = MAX (top, raster->top);
   guint32 *line;
 
@@ -293,8 +306,7 @@ weft_mixture_paint (const WeftMixture *self,
     }
 
   line = weft_raster_get_line (raster, first);
-  for (int x = left; x < right; x++)
-    line[x] = blend_at (self, colours, x, background);
+  weft_mixture_blend (self, left, right, background, line + left);
   for (int y = first + 1; y < MIN (bottom, raster->height); y++)
     memcpy (weft_raster_get_line (raster, y) + left, line + left, (right - left) * sizeof *line);
 }

@@ -22,6 +22,8 @@ typedef struct
   float *shares[WEFT_N_CATEGORIES];
   guint32 *edges_before;
 
+  WeftRange view;
+  double offset; /* of the left edge, from the start of the view's first tick */
   WeftTime *bounds;
   const WeftClock *bounds_clock;
 } WeftMixture;
@@ -37,7 +39,11 @@ void weft_mixture_begin (WeftMixture *self);
 void weft_mixture_add (WeftMixture *self, WeftLaneId lane, const WeftTrack *track);
 void weft_mixture_end (WeftMixture *self);
 
-WeftColour weft_mixture_get_blend (const WeftMixture *self, int x, WeftColour background);
+void weft_mixture_blend (const WeftMixture *self,
+                         int left,
+                         int right,
+                         WeftColour background,
+                         WeftColour *pixels);
 void weft_mixture_paint (const WeftMixture *self,
                          WeftRaster *raster,
                          int left,

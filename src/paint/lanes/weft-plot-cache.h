@@ -5,7 +5,7 @@
 G_BEGIN_DECLS
 
 /* How many endpoints share a reach. */
-#define WEFT_REACH_STRIDE 256
+#define WEFT_REACH_STRIDE 32
 
 /**
  * WeftPlotCache:

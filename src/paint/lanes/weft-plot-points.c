@@ -8,6 +8,11 @@
 
 #define INSTANT_CELL 5
 #define DENSITY_CELL 4
+#define JOINT_DENSITY_HEIGHT 4
+
+/* The joint density has wider cells where there are more lanes, to keep within this many searches.
+ */
+#define JOINT_DENSITY_SEARCHES 50000
 
 /* A folded row shows the instants of this many lanes, and the problems of all. */
 #define MAX_FOLDED_LANES 32
@@ -136,7 +141,7 @@ _weft_pen_paint_density (WeftPen *self, const WeftBand *band)
   int height = (self->scene->viewport.row_height >= 20 ? 2 : 1) * self->raster->scale;
   const WeftEndpoints *endpoints;
 
-  if (row->kind != WEFT_ROW_LANE || self->scene->viewport.row_height < 2 * WEFT_DETAILED_ROW_HEIGHT)
+  if (row->kind != WEFT_ROW_LANE || self->scene->viewport.row_height < WEFT_DENSITY_ROW_HEIGHT)
     return;
 
   endpoints = &weft_trace_get_lane (self->scene->trace, row->owner)->endpoints;
@@ -154,6 +159,45 @@ _weft_pen_paint_density (WeftPen *self, const WeftBand *band)
                           end * self->raster->width / n_cells, band->bottom,
                           weft_colour_fade (self->scene->palette->link, 0.7 * get_opacity (count)));
     }
+}
+
+/* For rows that are too low for their own: one strip along the top of the plot. */
+void
+_weft_paint_joint_density (const WeftScene *scene, WeftRaster *raster)
+{
+  g_autoptr (GArray) lanes = _weft_scene_list_visible_lanes (scene);
+  guint n_cells = MAX (
+      MIN (JOINT_DENSITY_SEARCHES / MAX (lanes->len, 1), scene->viewport.width / DENSITY_CELL), 1);
+  g_autofree WeftTime *bounds = g_new (WeftTime, n_cells + 1);
+  g_autofree guint32 *counts = g_new (guint32, n_cells + 1);
+  g_autofree guint64 *totals = g_new0 (guint64, n_cells);
+  const WeftClock *clock = NULL;
+  guint64 greatest = 1;
+
+  for (guint i = 0; i < lanes->len; i++)
+    {
+      WeftLaneId lane = g_array_index (lanes, WeftLaneId, i);
+
+      if (clock != weft_scene_get_clock (scene, lane))
+        weft_scene_get_bounds (scene, lane, n_cells, bounds);
+      clock = weft_scene_get_clock (scene, lane);
+      weft_times_count_before_each (weft_scene_get_endpoint_positions (scene, lane),
+                                    weft_trace_get_lane (scene->trace, lane)->endpoints.count,
+                                    bounds, n_cells + 1, counts);
+
+      for (guint cell = 0; cell < n_cells; cell++)
+        {
+          totals[cell] += counts[cell + 1] - counts[cell];
+          greatest = MAX (greatest, totals[cell]);
+        }
+    }
+
+  for (guint cell = 0; cell < n_cells; cell++)
+    if (totals[cell] > 0)
+      weft_raster_fill (
+          raster, cell * raster->width / n_cells, 0, (cell + 1) * raster->width / n_cells,
+          JOINT_DENSITY_HEIGHT * raster->scale,
+          weft_colour_fade (scene->palette->link, 0.1 + 0.4 * totals[cell] / greatest));
 }
 
 static void

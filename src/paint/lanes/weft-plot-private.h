@@ -8,6 +8,8 @@ G_BEGIN_DECLS
 
 /* From this height on, a row shows single spans, instants and arrows. */
 #define WEFT_DETAILED_ROW_HEIGHT 3
+/* From this height on, it has room for the density of its own endpoints. */
+#define WEFT_DENSITY_ROW_HEIGHT 6
 /* From this height on, it shows text. */
 #define WEFT_LABELLED_ROW_HEIGHT 13
 
@@ -42,6 +44,7 @@ typedef struct
   GStringChunk *strings;
   WeftTime *bounds;
   guint32 *counts;
+  WeftColour *colours;
 } WeftPen;
 
 void _weft_pen_add_label (WeftPen *self, const WeftLabel *label);
@@ -57,6 +60,8 @@ void _weft_pen_paint_counter (WeftPen *self, const WeftBand *band);
 void _weft_pen_paint_density (WeftPen *self, const WeftBand *band);
 void _weft_pen_paint_steps (WeftPen *self, const WeftBand *band);
 
+GArray *_weft_scene_list_visible_lanes (const WeftScene *scene);
+void _weft_paint_joint_density (const WeftScene *scene, WeftRaster *raster);
 gboolean _weft_collect_arrows (const WeftScene *scene, WeftPlotCache *cache, WeftPlot *plot);
 void _weft_paint_arrows (const WeftScene *scene, WeftRaster *raster, const GArray *arrows);
 

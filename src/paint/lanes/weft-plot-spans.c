@@ -70,6 +70,7 @@ paint_track (WeftPen *pen, const WeftBand *band, WeftLaneId lane, const WeftTrac
   RecentName recent[N_RECENT_NAMES] = { { 0 } };
 
   weft_mixture_measure (&pen->mixture, lane, track);
+  weft_mixture_blend (mixture, 0, mixture->width, band->background, pen->colours);
 
   for (int left = 0, right = 0; left < mixture->width; left = right)
     {
@@ -96,8 +97,7 @@ paint_track (WeftPen *pen, const WeftBand *band, WeftLaneId lane, const WeftTrac
       else
         {
           for (int x = left; x < right; x++)
-            weft_raster_fill (pen->raster, x, band->top, x + 1, band->bottom,
-                              weft_mixture_get_blend (mixture, x, band->background));
+            weft_raster_fill (pen->raster, x, band->top, x + 1, band->bottom, pen->colours[x]);
         }
     }
 }

@@ -61,7 +61,8 @@ paint_diagram (WeftPen *pen, const WeftBand *band, WeftLaneId lane, double radiu
   const WeftScene *scene = pen->scene;
   const WeftCauses *causes = weft_step_chart_get_logical (scene->chart)->causes;
   const WeftTime *positions = weft_scene_get_endpoint_positions (scene, lane);
-  WeftRange view = weft_scene_get_lane_range (scene, lane);
+  WeftRange view =
+      weft_scene_get_lane_range (scene, lane, weft_viewport_get_range (&scene->viewport));
   guint32 first =
       weft_times_count_before (positions, causes->lanes[lane].count, view.begin - WEFT_STEP_WIDTH);
   guint32 end = MIN (weft_times_count_before (positions, causes->lanes[lane].count, view.end) + 1,

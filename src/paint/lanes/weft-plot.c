@@ -252,12 +252,15 @@ paint_rows (WeftPlotter *self,
   pens = g_new (WeftPen, n_pens);
   for (guint i = 0; i < n_pens; i++)
     {
-      pens[i] = (WeftPen){ .scene = scene,
-                           .cache = self->cache,
-                           .raster = raster,
-                           .strings = g_string_chunk_new (4096),
-                           .bounds = g_new (WeftTime, raster->width + 1),
-                           .counts = g_new (guint32, raster->width + 1) };
+      pens[i] = (WeftPen){
+        .scene = scene,
+        .cache = self->cache,
+        .raster = raster,
+        .strings = g_string_chunk_new (4096),
+        .bounds = g_new (WeftTime, raster->width + 1),
+        .counts = g_new (guint32, raster->width + 1),
+        .colours = g_new (WeftColour, raster->width),
+      };
       weft_mixture_init (&pens[i].mixture, scene, raster->width);
     }
 
@@ -275,6 +278,7 @@ paint_rows (WeftPlotter *self,
       g_string_chunk_free (pens[i].strings);
       g_free (pens[i].bounds);
       g_free (pens[i].counts);
+      g_free (pens[i].colours);
     }
 }
 
@@ -350,6 +354,9 @@ weft_plotter_paint (WeftPlotter *self, const WeftScene *scene, cairo_t *cr, Weft
         weft_raster_fill (&raster, 0, pinned - raster.scale, raster.width, pinned,
                           scene->palette->dim_text);
 
+      if (shows_density && scene->viewport.row_height < WEFT_DENSITY_ROW_HEIGHT
+          && scene->chart == NULL)
+        _weft_paint_joint_density (scene, &raster);
       paint_markers (scene, &raster);
       _weft_paint_arrows (scene, &raster, plot->arrows);
     }

@@ -23,14 +23,15 @@ typedef struct
 /**
  * WeftPlot:
  * @arrows: (element-type WeftArrow)
- * @n_crowded_endpoints: how many are in view, if they are too many for arrows
+ * @is_crowded: arrows would have hidden the lanes; then @n_endpoints says how many are in view
  *
  * What painting the lanes found out.
  */
 typedef struct
 {
   GArray *arrows;
-  guint64 n_crowded_endpoints;
+  gboolean is_crowded;
+  guint64 n_endpoints;
 } WeftPlot;
 
 /**

@@ -78,15 +78,14 @@ weft_scene_get_endpoint_positions (const WeftScene *self, WeftLaneId lane)
                              : weft_trace_get_lane (self->trace, lane)->endpoints.times;
 }
 
-/* The positions of @lane that are in view, from the first to just after the last. */
+/* The positions of @lane that are in @view, from the first to just after the last. */
 WeftRange
-weft_scene_get_lane_range (const WeftScene *self, WeftLaneId lane)
+weft_scene_get_lane_range (const WeftScene *self, WeftLaneId lane, WeftRange view)
 {
   const WeftClock *clock = weft_scene_get_clock (self, lane);
-  WeftRange range = weft_viewport_get_range (&self->viewport);
 
-  return (WeftRange){ weft_clock_to_recorded (clock, range.begin),
-                      weft_clock_to_recorded (clock, range.end) + 1 };
+  return (WeftRange){ weft_clock_to_recorded (clock, view.begin),
+                      weft_clock_to_recorded (clock, view.end) + 1 };
 }
 
 /* What @ref covers on the viewport's axis. */

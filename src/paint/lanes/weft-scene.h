@@ -43,7 +43,7 @@ WeftTime weft_scene_get_extent (const WeftScene *self);
 const WeftClock *weft_scene_get_clock (const WeftScene *self, WeftLaneId lane);
 const WeftTrack *weft_scene_get_track (const WeftScene *self, WeftLaneId lane, guint32 track);
 const WeftTime *weft_scene_get_endpoint_positions (const WeftScene *self, WeftLaneId lane);
-WeftRange weft_scene_get_lane_range (const WeftScene *self, WeftLaneId lane);
+WeftRange weft_scene_get_lane_range (const WeftScene *self, WeftLaneId lane, WeftRange view);
 WeftRange weft_scene_get_range (const WeftScene *self, WeftRef ref);
 double weft_scene_get_x (const WeftScene *self, WeftLaneId lane, WeftTime position);
 WeftTime weft_scene_get_position (const WeftScene *self, WeftLaneId lane, double x);
