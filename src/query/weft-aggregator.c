@@ -5,8 +5,8 @@
 #include "query/weft-groups.h"
 #include "query/weft-results.h"
 
-/* A group is a row of running values: first its number of records, then these for each call. */
-#define SLOTS_PER_CALL 3
+/* A group is a row of running values: first its number of records, then some for each call. */
+#define MAX_SLOTS_PER_CALL 3
 
 #define HIDDEN_METRIC (WEFT_ATTRIBUTE_METRIC | WEFT_ATTRIBUTE_HIDDEN)
 
@@ -46,7 +46,7 @@ typedef struct
   guint32 first_slot;
   gboolean is_bound[2];
   WeftAttributeId result;
-  WeftAttributeId auxiliaries[SLOTS_PER_CALL];
+  WeftAttributeId auxiliaries[MAX_SLOTS_PER_CALL];
 } Kernel;
 
 struct _WeftAggregator
@@ -66,6 +66,23 @@ struct _WeftAggregator
   WeftVector result;
 };
 
+static guint32
+count_slots (WeftOperator kind)
+{
+  switch (kind)
+    {
+    case WEFT_OPERATOR_ANY:
+    case WEFT_OPERATOR_MAX:
+    case WEFT_OPERATOR_MIN:
+    case WEFT_OPERATOR_SUM:
+      return 1;
+    case WEFT_OPERATOR_VARIANCE:
+      return MAX_SLOTS_PER_CALL;
+    default:
+      return 2;
+    }
+}
+
 /**
  * weft_aggregator_new:
  *
@@ -80,15 +97,16 @@ weft_aggregator_new (const WeftQuery *query, WeftDictionary *dictionary)
   self->dictionary = dictionary;
   self->groups = weft_groups_new (query, dictionary);
   self->kernels = g_new0 (Kernel, query->aggregations->len);
-  self->n_slots = 1 + SLOTS_PER_CALL * query->aggregations->len;
-  self->totals = g_new0 (WeftField, self->n_slots);
+  self->n_slots = 1;
 
   for (guint i = 0; i < query->aggregations->len; i++)
-    self->kernels[i] = (Kernel){
-      .call = &g_array_index (query->aggregations, WeftQueryCall, i),
-      .first_slot = 1 + SLOTS_PER_CALL * i,
-      .result = WEFT_NONE,
-    };
+    {
+      const WeftQueryCall *call = &g_array_index (query->aggregations, WeftQueryCall, i);
+
+      self->kernels[i] = (Kernel){ .call = call, .first_slot = self->n_slots, .result = WEFT_NONE };
+      self->n_slots += count_slots (call->kind);
+    }
+  self->totals = g_new0 (WeftField, self->n_slots);
 
   return self;
 }

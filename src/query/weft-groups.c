@@ -27,6 +27,7 @@ struct _WeftGroups
   WeftKeyTable key_ids;
   WeftVector by_key;
   WeftVector by_path;
+  WeftVector recent; /* by context */
   WeftVector groups;
   WeftVector fields;
   WeftVector key_fields;
@@ -88,6 +89,7 @@ weft_groups_free (WeftGroups *self)
   weft_key_table_clear (&self->key_ids);
   weft_vector_clear (&self->by_key);
   weft_vector_clear (&self->by_path);
+  weft_vector_clear (&self->recent);
   weft_vector_clear (&self->groups);
   weft_vector_clear (&self->fields);
   weft_vector_clear (&self->key_fields);
@@ -175,6 +177,42 @@ find_or_add (WeftGroups *self, WeftContextId others, WeftContextId path)
   return *group;
 }
 
+static inline gboolean
+has_key (const WeftGroups *self, const Group *group, WeftContextId others, WeftContextId path)
+{
+  gboolean is_same = group->contexts[0] == others && group->contexts[1] == path
+                     && group->n_fields == self->key_fields.length;
+
+  for (guint32 i = 0; i < group->n_fields && is_same; i++)
+    {
+      const WeftField *a = &weft_vector_index (&self->fields, WeftField, group->first_field + i);
+      const WeftField *b = &weft_vector_index (&self->key_fields, WeftField, i);
+
+      is_same = a->number == b->number && a->attribute == b->attribute && a->type == b->type;
+    }
+
+  return is_same;
+}
+
+/* Fields such as the rank change seldom, so a context is likely in the group that it was in last.
+ * That test stays in the cache where a look-up among all groups does not. */
+static inline guint32
+find_recent (WeftGroups *self, WeftContextId others, WeftContextId path)
+{
+  guint32 index = (path != WEFT_NONE ? path : others) + 1;
+  guint32 *group;
+
+  while (G_UNLIKELY (self->recent.length <= index))
+    *weft_vector_push (&self->recent, guint32) = WEFT_NONE;
+
+  group = &weft_vector_index (&self->recent, guint32, index);
+  if (*group == WEFT_NONE
+      || !has_key (self, &weft_vector_index (&self->groups, Group, *group), others, path))
+    *group = find_or_add (self, others, path);
+
+  return *group;
+}
+
 /* Finds or adds the group of @record, whose attributes have been bound. */
 guint32
 weft_groups_find (WeftGroups *self, const WeftRecord *record)
@@ -194,7 +232,7 @@ weft_groups_find (WeftGroups *self, const WeftRecord *record)
         *place = record->fields[i];
       }
 
-  return find_or_add (self, weft_projection_apply (&self->others, record),
+  return find_recent (self, weft_projection_apply (&self->others, record),
                       weft_projection_apply (&self->path, record));
 }
 
