@@ -40,7 +40,7 @@ _weft_describe_trace (WeftDescription *self, WeftRef ref)
   const WeftProperty *metadata = weft_trace_get_metadata (self->trace, &n_metadata);
 
   self->title = g_strdup (weft_trace_get_title (self->trace));
-  self->subtitle = loader != NULL ? g_strdup (loader->title) : NULL;
+  self->subtitle = loader != NULL ? g_strdup (_ (loader->title)) : NULL;
 
   if (!weft_trace_is_complete (self->trace))
     weft_description_take_fact (self, WEFT_FACT_PROBLEM, "",

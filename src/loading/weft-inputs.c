@@ -157,7 +157,7 @@ fail_unknown (const char *head, gsize length, GError **error)
     return weft_fail (error, WEFT_ERROR_UNKNOWN_FORMAT, _ ("The file is empty"));
 
   for (const WeftLoader *const *loader = weft_registry_get_loaders (); *loader != NULL; loader++)
-    g_string_append_printf (titles, titles->len == 0 ? "%s" : ", %s", (*loader)->title);
+    g_string_append_printf (titles, titles->len == 0 ? "%s" : ", %s", _ ((*loader)->title));
 
   return weft_fail (error, WEFT_ERROR_UNKNOWN_FORMAT,
                     _ ("Not a format that Weft knows (its type is “%s”). Weft opens: %s"),

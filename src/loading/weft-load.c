@@ -39,7 +39,7 @@ run_exporter (Load *self, const WeftLoader *loader, GError **error)
       return exporter->write (&self->request, self->builder, self->output, error);
 
   return weft_fail (error, WEFT_ERROR_UNSUPPORTED, _ ("This input (%s) cannot be exported as %s"),
-                    loader->title, self->exporter);
+                    _ (loader->title), self->exporter);
 }
 
 static gboolean
@@ -95,7 +95,7 @@ take_input (Load *self, WeftInput *input, GError **error)
     return weft_fail (
         error, WEFT_ERROR_USAGE,
         _ ("Its format (%s) is not that of the files before it (%s); open them separately"),
-        loader->title, self->loader->title);
+        _ (loader->title), _ (self->loader->title));
   if (loader->inputs == WEFT_INPUTS_ONE && self->waiting->len > 0)
     return weft_fail (error, WEFT_ERROR_USAGE,
                       _ ("It is another trace than %s; open them one at a time"),

@@ -407,9 +407,9 @@ cali_run_fill_lane (CaliRun *self, const CaliThread *thread, WeftLaneBuilder *la
     }
 
   if (filler.n_stray_ends > 0)
-    weft_builder_report (
-        self->builder, WEFT_SEVERITY_WARNING,
-        _ ("%s: Ends without a begin in lane %u, shown as instants: %" G_GUINT64_FORMAT),
-        weft_source_get_name (thread->file->source), thread->lane, filler.n_stray_ends);
+    weft_builder_report (self->builder, WEFT_SEVERITY_WARNING,
+                         _ ("%s: Ends without a begin in lane %u, shown as instants: %llu"),
+                         weft_source_get_name (thread->file->source), thread->lane,
+                         (unsigned long long) filler.n_stray_ends);
   filler_clear (&filler);
 }

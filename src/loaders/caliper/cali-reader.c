@@ -391,15 +391,14 @@ retry_held_lines (Reader *self)
 static char *
 describe_damage (const Reader *self)
 {
-  g_autofree char *first =
-      g_strdup_printf (self->first_damage == OUTCOME_UNDEFINED
-                           ? _ ("Line %" G_GUINT64_FORMAT
-                                " uses a node that is not defined, or that is its own ancestor")
-                           : _ ("Line %" G_GUINT64_FORMAT " is not a well-formed record"),
-                       self->first_damaged);
+  g_autofree char *first = g_strdup_printf (
+      self->first_damage == OUTCOME_UNDEFINED
+          ? _ ("Line %llu uses a node that is not defined, or that is its own ancestor")
+          : _ ("Line %llu is not a well-formed record"),
+      (unsigned long long) self->first_damaged);
 
-  return g_strdup_printf (_ ("%s. Lines that were left out: %" G_GUINT64_FORMAT), first,
-                          self->n_damaged);
+  return g_strdup_printf (_ ("%s. Lines that were left out: %llu"), first,
+                          (unsigned long long) self->n_damaged);
 }
 
 static gboolean
@@ -424,8 +423,8 @@ conclude (Reader *self, GError *failure, GError **error)
     weft_builder_report (self->builder, WEFT_SEVERITY_LOSS, "%s: %s", name, failure->message);
   else if (self->cut_line > 0)
     weft_builder_report (self->builder, WEFT_SEVERITY_LOSS,
-                         _ ("%s: The file is cut off in line %" G_GUINT64_FORMAT), name,
-                         self->cut_line);
+                         _ ("%s: The file is cut off in line %llu"), name,
+                         (unsigned long long) self->cut_line);
   else if (!self->has_globals && !self->cursor->is_done
            && (self->kind == KIND_NODE || has_defined (self, WEFT_ATTRIBUTE_GLOBAL)))
     weft_builder_report (self->builder, WEFT_SEVERITY_LOSS,
