@@ -62,5 +62,10 @@ if get_option('gui')
   subdir('ui')
 endif
 subdir('src')
-subdir('benchmarks')
-subdir('tests')
+subdir('data/shell')
+subdir('po')
+
+if get_option('tests')
+  subdir('benchmarks')
+  subdir('tests')
+endif

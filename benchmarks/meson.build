@@ -28,6 +28,12 @@ benchmarks = {
 if get_option('gui')
   measure_frames = executable('measure-frames', 'window/measure-frames.c', dependencies: app_dep)
   benchmarks += {'frames': [generate_trace, measure_frames]}
+  benchmarks += {
+    'launch': [
+      executable('first-frame', 'window/first-frame.c', dependencies: app_dep),
+      executable('empty-window', 'window/empty-window.c', dependencies: dependency('libadwaita-1')),
+    ],
+  }
 endif
 
 foreach name, programs : benchmarks

@@ -28,6 +28,7 @@ libweft_dep = declare_dependency(
   include_directories: [root_include, include_directories('.')],
 )
 
+subdir('plugin')
 subdir('loaders')
 subdir('cli')
 

@@ -38,7 +38,7 @@ if get_option('gui')
 endif
 
 # Each folder is a suite. It sets `programs`, a dictionary from NAME, for test-NAME.c, to a
-# dictionary of its further `sources` and `dependencies`, and `window` if it drives the real window.
+# dictionary of its further `sources`, `dependencies` and `depends`, and `window` if it drives the real window.
 suites = [
   'analysis',
   'cli',
@@ -72,7 +72,7 @@ foreach suite : suites
       suite: suite,
       protocol: 'tap',
       env: test_env,
-      depends: [loaders, weft_cli],
+      depends: [loaders, weft_cli, extra.get('depends', [])],
       timeout: 180,
     )
   endforeach

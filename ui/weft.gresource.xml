@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/weft">
     <file>style.css</file>
+    <file alias="icons/scalable/apps/weft-logo.svg">../data/desktop/weft.svg</file>
     <file preprocess="xml-stripblanks" alias="gtk/help-overlay.ui">help-overlay.ui</file>
     <file preprocess="xml-stripblanks">weft-fact-row.ui</file>
     <file preprocess="xml-stripblanks">weft-failure-page.ui</file>

@@ -18,6 +18,7 @@ app_sources = files(
   'weft-session.c',
   'weft-settings.c',
   'weft-start-page.c',
+  'weft-switches.c',
   'weft-view.c',
   'weft-watch.c',
   'weft-window.c',

@@ -134,7 +134,7 @@ static void
 activate_about (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   adw_show_about_window (gtk_application_get_active_window (self), "application-name", "Weft",
-                         "application-icon", APPLICATION_ID, "version", PACKAGE_VERSION, "comments",
+                         "application-icon", "weft-logo", "version", PACKAGE_VERSION, "comments",
                          _ ("Shows what a program did as a graph of events"), "developer-name",
                          _ ("The Weft contributors"), "translator-credits",
                          _ ("translator-credits"), "license-type", GTK_LICENSE_MIT_X11, NULL);

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "app/weft-files.h"
+#include "app/weft-focus.h"
 
 typedef struct
 {
@@ -101,6 +102,7 @@ weft_view_class_init (WeftViewClass *klass)
   object_class->finalize = weft_view_finalize;
   object_class->get_property = weft_view_get_property;
   object_class->set_property = weft_view_set_property;
+  GTK_WIDGET_CLASS (klass)->focus = weft_focus_through;
   klass->export = weft_view_real_export;
 
   g_object_class_install_property (

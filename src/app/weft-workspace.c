@@ -10,6 +10,7 @@
 #include "app/query/weft-query-view.h"
 #include "app/statistics/weft-statistics-view.h"
 #include "app/tables/weft-tables-view.h"
+#include "app/weft-focus.h"
 #include "app/weft-property-panel.h"
 #include "app/weft-settings.h"
 #include "model/weft-profile.h"
@@ -319,6 +320,7 @@ weft_workspace_class_init (WeftWorkspaceClass *klass)
   object_class->dispose = weft_workspace_dispose;
   object_class->get_property = weft_workspace_get_property;
   object_class->set_property = weft_workspace_set_property;
+  widget_class->focus = weft_focus_through;
   widget_class->grab_focus = weft_workspace_grab_focus;
 
   g_object_class_install_property (

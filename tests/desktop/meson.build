@@ -1,3 +1,7 @@
+installed = [manual_pages, translations, get_option('gui') ? [weft, desktop_files] : []]
+
 programs = {
+  'access': {'window': true},
+  'installed': {'depends': installed},
   'remembering': {'window': true},
 }

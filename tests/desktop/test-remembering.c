@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include "app/graph/weft-graph-view.h"
 #include "app/weft-property-panel.h"
 #include "app/weft-settings.h"
 #include "window/lanes.h"
@@ -62,6 +63,49 @@ test_reopens_where_left (void)
   g_assert_cmpfloat (weft_lane_canvas_get_scene (canvas)->viewport.begin, ==, visible.begin);
   g_assert_cmpint (get_visible (window).end, ==, visible.end);
   g_assert_cmpfloat (get_y (canvas, 3), ==, y);
+  weft_test_window_close (window);
+}
+
+static WeftGraphBrowser *
+settle_graph (WeftWindow *window)
+{
+  WeftGraphBrowser *browser =
+      weft_graph_view_get_browser (weft_test_find_widget (window, WEFT_TYPE_GRAPH_VIEW));
+
+  weft_test_wait_for (!weft_graph_browser_is_busy (browser));
+  weft_test_wait_for_frame (GTK_WIDGET (window));
+
+  return browser;
+}
+
+static GVariant *
+dup_graph_state (WeftWindow *window)
+{
+  g_autoptr (GVariant) views =
+      g_variant_ref_sink (weft_workspace_save_views (weft_window_get_workspace (window)));
+
+  return g_variant_lookup_value (views, "graph", NULL);
+}
+
+static void
+test_reopens_a_graph (void)
+{
+  WeftWindow *window = weft_test_window_open ("data/samples/graal-fib.bgv.gz");
+  g_autoptr (GVariant) left = NULL;
+  g_autoptr (GVariant) found = NULL;
+
+  settle_graph (window);
+  weft_test_input (GTK_WIDGET (window), "key period period c");
+  settle_graph (window);
+  weft_test_input (GTK_WIDGET (window), "key w w");
+  left = dup_graph_state (window);
+  g_assert_true (g_variant_lookup (left, "viewport", "*", NULL));
+  weft_test_window_leave (window);
+
+  window = weft_test_window_open ("data/samples/graal-fib.bgv.gz");
+  g_assert_cmpuint (weft_graph_browser_get_graph (settle_graph (window))->id, ==, 2);
+  found = dup_graph_state (window);
+  g_assert_cmpvariant (found, left);
   weft_test_window_close (window);
 }
 
@@ -234,6 +278,7 @@ main (int argc, char **argv)
   weft_test_window_init (&argc, &argv);
 
   g_test_add_func ("/remembering/reopens-where-left", test_reopens_where_left);
+  g_test_add_func ("/remembering/reopens-a-graph", test_reopens_a_graph);
   g_test_add_func ("/remembering/size-and-panes", test_size_and_panes);
   g_test_add_func ("/remembering/version-1", test_reads_version_1);
   g_test_add_func ("/remembering/later-version", test_leaves_a_later_version_alone);

@@ -6,6 +6,7 @@ app_sources += files(
   'weft-graph-canvas-input.c',
   'weft-graph-canvas.c',
   'weft-graph-inspector.c',
+  'weft-graph-state.c',
   'weft-graph-view.c',
   'weft-line-list.c',
   'weft-line-row.c',

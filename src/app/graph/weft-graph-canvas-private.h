@@ -7,6 +7,12 @@
 
 G_BEGIN_DECLS
 
+typedef struct
+{
+  WeftGraphId graph;
+  WeftGraphViewport viewport;
+} WeftSavedGraphView;
+
 struct _WeftGraphCanvas
 {
   WeftCanvas parent_instance;

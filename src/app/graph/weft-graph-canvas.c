@@ -13,12 +13,6 @@
 #define READABLE_SCALE 0.85
 #define FIT_SCALE 1.25
 
-typedef struct
-{
-  WeftGraphId graph;
-  WeftGraphViewport viewport;
-} SavedView;
-
 G_DEFINE_FINAL_TYPE (WeftGraphCanvas, weft_graph_canvas, WEFT_TYPE_CANVAS)
 
 static WeftGraphScene *
@@ -194,14 +188,15 @@ weft_graph_canvas_save_view (WeftCanvas *canvas)
   const WeftGraph *graph = get_scene (self) != NULL ? get_scene (self)->graph
                                                     : weft_graph_browser_get_graph (self->browser);
 
-  return g_bytes_new (&(SavedView){ graph->id, self->viewport }, sizeof (SavedView));
+  return g_bytes_new (&(WeftSavedGraphView){ graph->id, self->viewport },
+                      sizeof (WeftSavedGraphView));
 }
 
 static void
 weft_graph_canvas_restore_view (WeftCanvas *canvas, GBytes *view)
 {
   WeftGraphCanvas *self = WEFT_GRAPH_CANVAS (canvas);
-  const SavedView *saved = g_bytes_get_data (view, NULL);
+  const WeftSavedGraphView *saved = g_bytes_get_data (view, NULL);
 
   g_clear_pointer (&self->wanted_view, g_bytes_unref);
   self->wanted = (WeftRef){ 0 };

@@ -6,6 +6,7 @@
 
 #include "app/graph/weft-line-list.h"
 #include "app/tables/weft-table-widget.h"
+#include "app/weft-focus.h"
 #include "app/weft-job.h"
 #include "graph/weft-inspection.h"
 #include "paint/graph/weft-graph-navigate.h"
@@ -335,6 +336,7 @@ weft_graph_inspector_class_init (WeftGraphInspectorClass *klass)
   object_class->dispose = weft_graph_inspector_dispose;
   object_class->get_property = weft_graph_inspector_get_property;
   object_class->set_property = weft_graph_inspector_set_property;
+  widget_class->focus = weft_focus_through;
   widget_class->grab_focus = weft_graph_inspector_grab_focus;
 
   g_object_class_install_property (

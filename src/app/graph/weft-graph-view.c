@@ -8,6 +8,7 @@
 #include "app/graph/weft-filter-popover.h"
 #include "app/graph/weft-graph-canvas.h"
 #include "app/graph/weft-graph-inspector.h"
+#include "app/graph/weft-graph-state.h"
 #include "app/graph/weft-outline-pane.h"
 #include "app/weft-files.h"
 #include "app/weft-opening.h"
@@ -256,34 +257,16 @@ weft_graph_view_prepare_picture (WeftView *view, WeftPicture *picture)
   return free_frame;
 }
 
-/* Tells a graph from another that has come to have its number. */
-static guint32
-hash_name (WeftGraphView *self, WeftGraphId graph)
-{
-  g_autofree char *name = weft_graph_set_dup_label (weft_graph_browser_get_set (self->browser),
-                                                    weft_ref_for_graph (graph));
-
-  return name != NULL ? g_str_hash (name) | 1 : 0;
-}
-
 static void
 weft_graph_view_save_state (WeftView *view, GVariantDict *state)
 {
-  WeftGraphView *self = WEFT_GRAPH_VIEW (view);
-  WeftGraphId graph = weft_graph_browser_get_graph (self->browser)->id;
-
-  g_variant_dict_insert (state, "graph", "(uu)", graph, hash_name (self, graph));
+  weft_graph_canvas_save_state (WEFT_GRAPH_VIEW (view)->canvas, state);
 }
 
 static void
 weft_graph_view_restore_state (WeftView *view, GVariant *state)
 {
-  WeftGraphView *self = WEFT_GRAPH_VIEW (view);
-  guint32 graph, hash;
-
-  if (g_variant_lookup (state, "graph", "(uu)", &graph, &hash) && hash != 0
-      && hash == hash_name (self, graph))
-    weft_graph_browser_show (self->browser, graph);
+  weft_graph_canvas_restore_state (WEFT_GRAPH_VIEW (view)->canvas, state);
 }
 
 static gboolean
@@ -417,6 +400,8 @@ weft_graph_view_init (WeftGraphView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   weft_settings_keep_pane (GTK_PANED (adw_bin_get_child (ADW_BIN (self))), "graph-outline");
+  weft_settings_keep_pane (GTK_PANED (gtk_widget_get_parent (GTK_WIDGET (self->inspector))),
+                           "graph-inspector");
 }
 
 /**

@@ -4,6 +4,8 @@
 
 #include "app/lanes/weft-lane-canvas-private.h"
 
+#include "app/weft-switches.h"
+
 static const char *const switches[] = { "shows-links", "shows-counters" };
 
 static void
@@ -30,13 +32,7 @@ weft_lane_canvas_save_state (WeftLaneCanvas *self, GVariantDict *state)
   const WeftViewport *viewport = &self->scene.viewport;
   WeftSort sort = self->arrangement.sort;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (switches); i++)
-    {
-      gboolean is_on;
-
-      g_object_get (self, switches[i], &is_on, NULL);
-      g_variant_dict_insert (state, switches[i], "b", is_on);
-    }
+  weft_save_switches (self, switches, G_N_ELEMENTS (switches), state);
 
   /* The id of a property's name need not be the same in the next load. */
   if (sort.kind != WEFT_SORT_PROPERTY)
@@ -58,9 +54,7 @@ weft_lane_canvas_restore_state (WeftLaneCanvas *self, GVariant *state)
   gboolean is_on;
   double length;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (switches); i++)
-    if (g_variant_lookup (state, switches[i], "b", &is_on))
-      g_object_set (self, switches[i], is_on, NULL);
+  weft_restore_switches (self, switches, G_N_ELEMENTS (switches), state);
 
   if (g_variant_lookup (state, "sort", "(uu)", &kind, &key) && kind < WEFT_SORT_PROPERTY
       && key < WEFT_N_CATEGORIES)

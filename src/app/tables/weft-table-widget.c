@@ -6,6 +6,7 @@
 
 #include "app/tables/weft-table-rows.h"
 #include "app/weft-files.h"
+#include "app/weft-focus.h"
 #include "app/weft-job.h"
 #include "export/weft-table-writer.h"
 
@@ -458,6 +459,7 @@ weft_table_widget_class_init (WeftTableWidgetClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = weft_table_widget_dispose;
+  widget_class->focus = weft_focus_through;
   widget_class->grab_focus = weft_table_widget_grab_focus;
 
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCES "weft-table-widget.ui");

@@ -1,0 +1,1 @@
+translations = i18n.gettext(meson.project_name())[0]
