@@ -11,17 +11,21 @@
 static const char *const switches[] = { "only-changes", "unfiltered", "long-edges", "stable",
                                         "skips-unchanged" };
 
-/* Of the names of the graph and its group, to know it again in an input that has changed. */
+/* Tells a graph from another that has come to have its number. 0 if there is none. */
 static guint32
 get_fingerprint (const WeftGraphSet *set, WeftGraphId id)
 {
-  WeftRef group = { .kind = WEFT_REF_GRAPH_GROUP,
-                    .index = weft_graph_set_get_graph (set, id)->group };
   g_autofree char *name = weft_graph_set_dup_label (set, weft_ref_for_graph (id));
-  g_autofree char *group_name =
-      group.index != WEFT_NONE ? weft_graph_set_dup_label (set, group) : g_strdup ("");
+  g_autofree char *group = NULL;
 
-  return g_str_hash (name) + g_str_hash (group_name);
+  if (name == NULL)
+    return 0;
+
+  group = weft_graph_set_dup_label (
+      set, (WeftRef){ .kind = WEFT_REF_GRAPH_GROUP,
+                      .index = weft_graph_set_get_graph (set, id)->group });
+
+  return (g_str_hash (name) + (group != NULL ? g_str_hash (group) : 0)) | 1;
 }
 
 void
@@ -62,8 +66,7 @@ weft_graph_canvas_restore_state (WeftGraphCanvas *self, GVariant *state)
     g_object_set (browser, "comparison", "previous", NULL);
   weft_restore_switches (browser, switches, G_N_ELEMENTS (switches), state);
 
-  if (!g_variant_lookup (state, "graph", "(uu)", &saved.graph, &fingerprint)
-      || saved.graph >= weft_graph_set_get_n_graphs (set)
+  if (!g_variant_lookup (state, "graph", "(uu)", &saved.graph, &fingerprint) || fingerprint == 0
       || get_fingerprint (set, saved.graph) != fingerprint)
     return;
 
