@@ -73,23 +73,22 @@ weft_palette_get (gboolean is_dark)
 WeftColour
 weft_palette_get_name_colour (const WeftPalette *self, const WeftCatalog *catalog, WeftNameId name)
 {
-  static const struct
-  {
-    WeftColour towards;
-    guint amount;
-  } shades[] = {
-    { 0xffffff, 0 },  { 0xffffff, 28 }, { 0x101838, 22 }, { 0xffffff, 56 },
-    { 0x101838, 44 }, { 0xf0ffd0, 44 }, { 0xffe0ff, 44 },
-  };
+  static const int lightnesses[] = { 0, 26, -20, 52, -38 };
+  static const int turns[] = { 0, 24, -24 };
   const WeftName *definition = weft_catalog_get_name (catalog, name);
-  guint shade =
-      g_str_hash (weft_catalog_get_string (catalog, definition->text)) % G_N_ELEMENTS (shades);
+  guint hash = g_str_hash (weft_catalog_get_string (catalog, definition->text));
+  int lightness = lightnesses[hash % G_N_ELEMENTS (lightnesses)];
+  int turn = turns[hash / G_N_ELEMENTS (lightnesses) % G_N_ELEMENTS (turns)];
+  WeftColour colour = self->categories[definition->category] & 0xffffff;
 
   if (definition->colour != 0)
     return definition->colour | 0xff000000;
 
-  return weft_colour_mix (self->categories[definition->category], shades[shade].towards,
-                          shades[shade].amount);
+  /* Mixing a colour with its own channels, rotated, turns its hue a little. */
+  colour = weft_colour_mix (
+      colour, turn > 0 ? colour >> 8 | colour << 16 : colour << 8 | colour >> 16, ABS (turn));
+
+  return weft_colour_mix (colour, lightness > 0 ? 0xffffff : 0x101838, ABS (lightness));
 }
 
 /* From quiet at 0 to alarming at 1. Lightness alone tells the order. */

@@ -14,6 +14,12 @@
 /* Lines end this far outside of the view, so that no head shows where they were cut. */
 #define OVERSHOOT 16
 
+/* Lines whose ends fall in the same cells are one line to the eye, and only the first is drawn. */
+#define CELL 3
+
+/* Crowding is measured in columns of this width. */
+#define COLUMN 12
+
 typedef struct
 {
   const WeftScene *scene;
@@ -206,7 +212,8 @@ add_lane (Collector *self, WeftPlotCache *cache, WeftLaneId lane)
 
           if (other.lane == WEFT_PARTNER_COLLECTIVE)
             {
-              if (is_in_view)
+              if (is_in_view
+                  && weft_trace_get_collective (self->scene->trace, other.row).n_members > 1)
                 add_member (self, (WeftEndpointRef){ lane, row }, other.row);
             }
           else if (other.lane == WEFT_NONE)
@@ -358,29 +365,67 @@ paint_arrow (const WeftScene *scene,
     }
 }
 
-/* The more lines there are, the fainter each is. */
+static guint
+get_column (const WeftScene *scene, float x)
+{
+  return CLAMP (x, 0, scene->viewport.width) / COLUMN;
+}
+
+/* For each column, the length of line in it, as a part of its area. */
+static float *
+measure_crowding (const WeftScene *scene, const GArray *arrows)
+{
+  float *crowding = g_new0 (float, get_column (scene, scene->viewport.width) + 1);
+  double area =
+      COLUMN * MIN (scene->viewport.height, scene->rows->height * scene->viewport.row_height);
+
+  for (guint i = 0; i < arrows->len; i++)
+    {
+      const WeftArrow *arrow = &g_array_index (arrows, WeftArrow, i);
+      guint first = get_column (scene, MIN (arrow->x0, arrow->x1));
+      guint last = get_column (scene, MAX (arrow->x0, arrow->x1));
+
+      for (guint column = first; column <= last; column++)
+        crowding[column] += get_length (arrow) / (last - first + 1) / area;
+    }
+
+  return crowding;
+}
+
+static guint64
+get_cells (const WeftArrow *arrow)
+{
+  const float ends[] = { arrow->x0, arrow->y0, arrow->x1, arrow->y1 };
+  guint64 cells = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (ends); i++)
+    cells = cells << 16 | (guint16) (int) (ends[i] / CELL);
+
+  return cells;
+}
+
+/* The more lines there are in one place, the fainter each is. */
 void
 _weft_paint_arrows (const WeftScene *scene, WeftRaster *raster, const GArray *arrows)
 {
+  g_autofree float *crowding = measure_crowding (scene, arrows);
+  g_auto (WeftIdMap) drawn = { 0 };
   double size = CLAMP (scene->viewport.row_height * 0.4, 2.5, 7);
-  double ink = 0;
-  WeftColour colour;
-
-  for (guint i = 0; i < arrows->len; i++)
-    ink += get_length (&g_array_index (arrows, WeftArrow, i));
-  colour = weft_colour_fade (
-      scene->palette->link,
-      0.85 - 0.6 * sqrt (ink / (MAX_INK * scene->viewport.width * scene->viewport.height)));
 
   for (guint i = 0; i < arrows->len; i++)
     {
       WeftArrow arrow = weft_arrow_shorten (g_array_index (arrows, WeftArrow, i),
                                             weft_scene_get_dot_radius (scene));
+      double opacity =
+          0.85 / sqrt (1 + 14 * crowding[get_column (scene, (arrow.x0 + arrow.x1) / 2)]);
 
+      if (weft_id_map_lookup (&drawn, get_cells (&arrow)) != WEFT_ID_MAP_MISSING)
+        continue;
+      if (scene->cone != NULL && !weft_cone_holds_link (scene->cone, scene->trace, arrow.endpoint))
+        opacity *= 0.2;
+
+      weft_id_map_insert (&drawn, get_cells (&arrow), i);
       paint_arrow (scene, raster, &arrow, size,
-                   scene->cone == NULL
-                           || weft_cone_holds_link (scene->cone, scene->trace, arrow.endpoint)
-                       ? colour
-                       : weft_colour_fade (colour, 0.2));
+                   weft_colour_fade (scene->palette->link, MAX (opacity, 0.06)));
     }
 }

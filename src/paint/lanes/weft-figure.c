@@ -113,11 +113,38 @@ paint_label (cairo_t *cr, WeftText *text, const WeftScene *scene, guint32 index,
     }
 }
 
+/* Of rows that are too low for text, every 2^k-th is labelled, where its label has room. */
+static void
+paint_labels (cairo_t *cr,
+              WeftText *text,
+              const WeftScene *scene,
+              WeftRowRange rows,
+              double width,
+              double top,
+              double bottom)
+{
+  double row_height = scene->viewport.row_height;
+  guint32 stride = 1u << g_bit_storage (1.3 * LABEL_HEIGHT / row_height);
+  double free_from = top + LABEL_HEIGHT / 3.0;
+
+  for (guint32 row = rows.first; row < rows.end; row++)
+    {
+      double middle = weft_scene_get_row_middle (scene, row);
+      gboolean is_due =
+          row % stride == 0 || scene->rows->rows[row].height * row_height >= LABEL_HEIGHT;
+
+      if (row_height >= LABEL_HEIGHT
+          || (is_due && middle >= free_from && middle <= bottom - LABEL_HEIGHT / 3.0))
+        {
+          paint_label (cr, text, scene, row, width);
+          free_from = middle + LABEL_HEIGHT;
+        }
+    }
+}
+
 /**
  * weft_paint_row_labels:
  * @selected_row: or %WEFT_NONE
- *
- * Where rows are too low for text, every 2^k-th is labelled.
  */
 void
 weft_paint_row_labels (cairo_t *cr,
@@ -127,9 +154,6 @@ weft_paint_row_labels (cairo_t *cr,
                        guint32 selected_row)
 {
   const WeftViewport *viewport = &scene->viewport;
-  guint32 stride = viewport->row_height >= LABEL_HEIGHT
-                       ? 1
-                       : 1u << g_bit_storage (1.3 * LABEL_HEIGHT / viewport->row_height);
   WeftRowRange visible[2];
 
   weft_scene_get_visible_rows (scene, visible);
@@ -150,10 +174,7 @@ weft_paint_row_labels (cairo_t *cr,
             MAX (2, round (scene->rows->rows[selected_row].height * viewport->row_height)),
             weft_colour_fade (scene->palette->accent, 0.22));
 
-      for (guint32 row = (visible[run].first + stride - 1) / stride * stride;
-           row < visible[run].end; row += stride)
-        if (stride == 1 || weft_scene_get_row_middle (scene, row) >= top + LABEL_HEIGHT / 3.0)
-          paint_label (cr, text, scene, row, width);
+      paint_labels (cr, text, scene, visible[run], width, top, top + height);
 
       cairo_restore (cr);
     }

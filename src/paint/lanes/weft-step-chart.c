@@ -18,6 +18,7 @@
 
 /* With more hot spots than this, none of them stands out. */
 #define MOST_HOT_SPOTS 400
+#define ENDPOINTS_PER_HOT_SPOT 40
 
 enum
 {
@@ -75,6 +76,8 @@ get_heat (const WeftStepChart *self, float value)
 
   if (self->colouring == WEFT_COLOURING_DURATION)
     fraction = value > 0 ? 1 + log10 (fraction) / DECADES : 0;
+  else if (self->colouring == WEFT_COLOURING_LATENESS)
+    fraction = sqrt (fraction);
 
   return 1 + CLAMP ((int) (fraction * N_HEATS), 0, N_HEATS - 1);
 }
@@ -237,7 +240,10 @@ weft_step_chart_new (WeftLogical *logical, WeftStepKind kind, WeftColouring colo
   for (WeftLaneId lane = 0; lane < n_lanes; lane++)
     n_hot_spots += self->lanes[lane].n_hot_spots;
 
-  self->has_hot_spots = n_hot_spots <= MOST_HOT_SPOTS;
+  self->has_hot_spots =
+      n_hot_spots <= MIN (
+          MOST_HOT_SPOTS,
+          1 + weft_trace_get_counts (logical->causes->trace)->endpoints / ENDPOINTS_PER_HOT_SPOT);
   self->scale_label = weft_trace_format_duration (logical->causes->trace, self->greatest);
   choose_colours (self, weft_palette_get (FALSE));
   choose_colours (self, weft_palette_get (TRUE));
@@ -327,7 +333,8 @@ weft_step_chart_list_legend (const WeftStepChart *self, const WeftPalette *palet
                                         N_ ("Other link"),
                                         N_ ("Unmatched") };
   static const char *const scales[] = { NULL, N_ ("Duration, logarithmic: short"),
-                                        N_ ("Lateness: 0"), N_ ("Differential lateness: 0") };
+                                        N_ ("Lateness, square-root scale: 0"),
+                                        N_ ("Differential lateness: 0") };
   const WeftColour *colours = weft_step_chart_get_colours (self, palette);
   guint16 present = 0;
 
