@@ -37,7 +37,7 @@ add_project_arguments(
   cc.get_supported_arguments(
     '-fno-math-errno',
     '-fno-semantic-interposition',
-    '-fvect-cost-model=dynamic',
+    '-ftree-vectorize',
     '-Wduplicated-cond',
     '-Wformat=2',
     '-Wimplicit-fallthrough',

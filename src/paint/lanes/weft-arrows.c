@@ -417,7 +417,7 @@ _weft_paint_arrows (const WeftScene *scene, WeftRaster *raster, const GArray *ar
       WeftArrow arrow = weft_arrow_shorten (g_array_index (arrows, WeftArrow, i),
                                             weft_scene_get_dot_radius (scene));
       double opacity =
-          0.85 / sqrt (1 + 14 * crowding[get_column (scene, (arrow.x0 + arrow.x1) / 2)]);
+          0.85 / sqrtf (1 + 14 * crowding[get_column (scene, (arrow.x0 + arrow.x1) / 2)]);
 
       if (weft_id_map_lookup (&drawn, get_cells (&arrow)) != WEFT_ID_MAP_MISSING)
         continue;
