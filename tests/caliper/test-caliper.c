@@ -216,7 +216,8 @@ test_circle (void)
                                            "__rec=node,id=20,attr=8,data=x,parent=3\n"
                                            "__rec=node,id=21,attr=20,data=a,parent=22\n"
                                            "__rec=node,id=22,attr=20,data=b,parent=21\n"
-                                           "__rec=ctx,ref=21\n",
+                                           "__rec=ctx,ref=21\n"
+                                           "__rec=node,id=20,attr=20,data=its own attribute\n",
                                            -1);
   g_autoptr (WeftTrace) trace = weft_test_load (path);
 

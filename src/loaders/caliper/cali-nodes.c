@@ -84,6 +84,8 @@ define (CaliNodes *self, const Node *node)
   if (attribute == WEFT_ATTRIBUTE_ID_NAME)
     weft_id_map_insert (&self->attributes, node->id,
                         weft_dictionary_define (self->dictionary, context));
+  else
+    weft_id_map_steal (&self->attributes, node->id);
 
   return TRUE;
 }
@@ -99,15 +101,11 @@ gboolean
 cali_nodes_add (CaliNodes *self, guint64 id, guint64 attribute, const char *data, guint64 parent)
 {
   Node node = { id, attribute, parent, data, 0 };
-  gboolean is_ready = !lacks_attribute (self, &node) && !lacks_parent (self, &node);
 
-  if (is_ready && attribute == FIRST_FIXED_ATTRIBUTE)
+  if (!lacks_attribute (self, &node) && !lacks_parent (self, &node))
     return define (self, &node);
 
   weft_id_map_steal (&self->attributes, id);
-  if (is_ready)
-    return define (self, &node);
-
   weft_id_map_steal (&self->contexts, id);
   node.data = weft_dictionary_add_text (self->dictionary, data);
   weft_id_map_insert (&self->waiting_rows, id, self->waiting.length);
