@@ -15,6 +15,8 @@ measure_first_graph = executable('measure-first-graph', 'graphs/measure-first-gr
   dependencies: libweft_dep,
 )
 
+scan_json = executable('scan-json', 'scan-json.c', dependencies: dependency('yajl'))
+
 # From NAME, for the script NAME.py, to what it runs besides weft-cli.
 benchmarks = {
   'draw-graphs': [measure_graphs],
@@ -23,6 +25,7 @@ benchmarks = {
   'queries': [generate_trace],
   'render-traces': [generate_trace],
   'rir-recordings': [],
+  'text-traces': [scan_json],
 }
 
 if get_option('gui')

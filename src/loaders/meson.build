@@ -2,13 +2,16 @@
 loader_ids = [
   'bgv',
   'caliper',
+  'chrome',
   'igv-xml',
   'otf',
   'otf2',
+  'paje',
   'pir',
   'r-events',
   'rir-recording',
   'rprof',
+  'shiviz',
 ]
 
 subdir('jvm-graphs')

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#include "model/weft-trace.h"
+
+gboolean chrome_write (WeftTrace *trace, GOutputStream *output, GError **error);
