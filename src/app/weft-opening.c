@@ -4,12 +4,14 @@
 
 #include "analysis/weft-clock-repair.h"
 #include "app/weft-job.h"
+#include "loading/weft-option.h"
 
 /* Shared with the thread, which may outlive the opening. */
 typedef struct
 {
   GPtrArray *files;
   GHashTable *options;
+  GPtrArray *offers;
   WeftProgress progress;
   GAsyncQueue *snapshots;
   WeftTrace *trace;
@@ -45,6 +47,7 @@ load_finalize (gpointer data)
 
   g_ptr_array_unref (load->files);
   g_clear_pointer (&load->options, g_hash_table_unref);
+  g_ptr_array_unref (load->offers);
   g_async_queue_unref (load->snapshots);
   g_clear_object (&load->trace);
   g_clear_error (&load->error);
@@ -67,6 +70,7 @@ run_load (gpointer data, GCancellable *cancellable)
 {
   Load *load = data;
   WeftLoadOptions options = { .options = load->options,
+                              .offers = load->offers,
                               .progress = &load->progress,
                               .snapshot_func = queue_snapshot,
                               .snapshot_data = load };
@@ -152,6 +156,7 @@ weft_opening_new (GPtrArray *files, GHashTable *options)
   self->load = g_atomic_rc_box_new0 (Load);
   self->load->files = g_ptr_array_ref (files);
   self->load->options = options != NULL ? g_hash_table_ref (options) : NULL;
+  self->load->offers = weft_option_array_new ();
   self->load->snapshots = g_async_queue_new_full (g_object_unref);
   self->poll_id = g_timeout_add (POLL_INTERVAL_MS, poll_snapshots, self);
   weft_job_slot_start (&self->slot, &type, self, g_atomic_rc_box_acquire (self->load));
@@ -163,4 +168,16 @@ double
 weft_opening_get_fraction (WeftOpening *self)
 {
   return weft_progress_get_fraction (&self->load->progress);
+}
+
+/**
+ * weft_opening_get_offers:
+ * @self: a load that has ended
+ *
+ * Returns: (transfer none) (element-type WeftOption): the options that the loader takes
+ */
+GPtrArray *
+weft_opening_get_offers (WeftOpening *self)
+{
+  return self->load->offers;
 }

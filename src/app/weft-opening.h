@@ -15,5 +15,6 @@ G_DECLARE_FINAL_TYPE (WeftOpening, weft_opening, WEFT, OPENING, GObject)
 
 WeftOpening *weft_opening_new (GPtrArray *files, GHashTable *options);
 double weft_opening_get_fraction (WeftOpening *self);
+GPtrArray *weft_opening_get_offers (WeftOpening *self);
 
 G_END_DECLS

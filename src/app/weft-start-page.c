@@ -24,6 +24,11 @@ static const struct
   { "synthetic-jit.rds.gz", N_ ("A JIT caught in a deopt loop"), N_ ("Ř recording, generated") },
   { "r-dyntrace.revents", N_ ("The R interpreter at work"), N_ ("Events recorded on R-dyntrace") },
   { "job.Rprof", N_ ("An R script’s time and memory"), N_ ("Sampled by Rprof") },
+  { "synthetic-ring.json", N_ ("Workers in a ring, tied by flows"),
+    N_ ("Chrome trace events, generated") },
+  { "synthetic-ring.paje", N_ ("States, links and variables"), N_ ("Pajé, generated") },
+  { "synthetic-gossip.log", N_ ("Messages without a common clock"),
+    N_ ("Vector-clock log, generated") },
 };
 
 struct _WeftStartPage

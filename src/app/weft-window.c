@@ -8,6 +8,7 @@
 #include "app/weft-live-bar.h"
 #include "app/weft-menu.h"
 #include "app/weft-opening.h"
+#include "app/weft-option-bar.h"
 #include "app/weft-place.h"
 #include "app/weft-recent.h"
 #include "app/weft-save-graphs.h"
@@ -28,6 +29,7 @@ struct _WeftWindow
   GtkWidget *trace_buttons;
   GMenu *recent_menu;
   AdwBin *live_holder;
+  WeftOptionBar *option_bar;
   AdwToastOverlay *toasts;
   AdwBin *content;
   GtkWidget *progress_row;
@@ -143,6 +145,14 @@ has_moved (WeftWindow *self)
          || g_variant_lookup (place, "selection", "*", NULL);
 }
 
+static void
+set_offers (WeftWindow *self, GPtrArray *offers)
+{
+  weft_option_bar_set_offers (self->option_bar, self->files, self->options, offers);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.options",
+                                 offers != NULL && offers->len > 0);
+}
+
 /* A reload keeps the old trace in sight until the new one is whole. Its ids mean nothing in the new
  * one, so that gets a workspace of its own. */
 static void
@@ -172,6 +182,7 @@ on_trace (WeftWindow *self, WeftTrace *trace)
   if (place != NULL)
     weft_place_restore (self->workspace, place);
 
+  set_offers (self, weft_opening_get_offers (self->opening));
   weft_watch_set_format (self->watch, weft_trace_get_format (trace));
   stop_loading (self);
   if (is_reload)
@@ -202,6 +213,8 @@ show_failure (WeftWindow *self, const GError *error)
   adw_status_page_set_description (ADW_STATUS_PAGE (page), markup);
   gtk_widget_set_visible (GTK_WIDGET (gtk_builder_get_object (builder, "folder_button")),
                           lacks_siblings);
+  gtk_widget_set_visible (GTK_WIDGET (gtk_builder_get_object (builder, "options_button")),
+                          weft_option_bar_needs_answer (self->option_bar));
   set_content (self, page);
   gtk_widget_child_focus (GTK_WIDGET (page), GTK_DIR_TAB_FORWARD);
 }
@@ -214,7 +227,10 @@ on_failed (WeftWindow *self, const GError *error)
   if (shows_whole_input (self))
     on_message (self, text);
   else
-    show_failure (self, error);
+    {
+      set_offers (self, weft_opening_get_offers (self->opening));
+      show_failure (self, error);
+    }
   stop_loading (self);
 }
 
@@ -242,6 +258,17 @@ start_loading (WeftWindow *self)
   g_signal_connect_swapped (self->opening, "failed", G_CALLBACK (on_failed), self);
 }
 
+/* With other options it is another trace, where the old place means nothing. */
+static void
+on_options_chosen (WeftWindow *self, GHashTable *options)
+{
+  g_autoptr (GHashTable) before = self->options;
+
+  self->options = options != NULL ? g_hash_table_ref (options) : NULL;
+  set_content (self, NULL);
+  start_loading (self);
+}
+
 static void
 on_input_changed (WeftWindow *self)
 {
@@ -256,6 +283,7 @@ static void
 forget_input (WeftWindow *self)
 {
   stop_loading (self);
+  set_offers (self, NULL);
   g_clear_object (&self->watch);
   g_clear_pointer (&self->files, g_ptr_array_unref);
   g_clear_pointer (&self->options, g_hash_table_unref);
@@ -411,6 +439,12 @@ activate_reload (GtkWidget *self, const char *name, GVariant *parameter)
 }
 
 static void
+activate_options (GtkWidget *self, const char *name, GVariant *parameter)
+{
+  weft_option_bar_ask (WEFT_WINDOW (self)->option_bar);
+}
+
+static void
 activate_export (GtkWidget *self, const char *name, GVariant *parameter)
 {
   WeftView *view = weft_workspace_get_current_view (WEFT_WINDOW (self)->workspace);
@@ -506,21 +540,25 @@ weft_window_class_init (WeftWindowClass *klass)
   gtk_widget_class_install_action (widget_class, "win.open-uri", "s", activate_open_uri);
   gtk_widget_class_install_action (widget_class, "win.cancel", NULL, activate_cancel);
   gtk_widget_class_install_action (widget_class, "win.reload", NULL, activate_reload);
+  gtk_widget_class_install_action (widget_class, "win.options", NULL, activate_options);
   gtk_widget_class_install_action (widget_class, "win.export", NULL, activate_export);
   gtk_widget_class_install_action (widget_class, "win.save-graphs", NULL, activate_save_graphs);
   gtk_widget_class_install_action (widget_class, "win.details", NULL, activate_details);
   gtk_widget_class_install_action (widget_class, "win.view", "s", activate_view);
 
+  g_type_ensure (WEFT_TYPE_OPTION_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCES "weft-window.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, window_title);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, switcher);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, trace_buttons);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, live_holder);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, option_bar);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, content);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, progress_row);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, progress_bar);
+  gtk_widget_class_bind_template_callback (widget_class, on_options_chosen);
   gtk_widget_class_bind_template_callback (widget_class, fill_recent_menu);
 }
 

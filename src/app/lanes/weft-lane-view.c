@@ -9,6 +9,7 @@ typedef struct
   WeftLaneCanvas *canvas;
   GtkScrollbar *scrollbar;
   GtkBox *controls;
+  GtkPaned *paned;
   GtkWidget *cones_button;
   GMenu *sort_menu;
 } WeftLaneViewPrivate;
@@ -97,6 +98,7 @@ weft_lane_view_class_init (WeftLaneViewClass *klass)
   gtk_widget_class_bind_template_child_private (widget_class, WeftLaneView, canvas);
   gtk_widget_class_bind_template_child_private (widget_class, WeftLaneView, scrollbar);
   gtk_widget_class_bind_template_child_private (widget_class, WeftLaneView, controls);
+  gtk_widget_class_bind_template_child_private (widget_class, WeftLaneView, paned);
   gtk_widget_class_bind_template_child_private (widget_class, WeftLaneView, cones_button);
   gtk_widget_class_bind_template_child_private (widget_class, WeftLaneView, sort_menu);
   gtk_widget_class_bind_template_callback (widget_class, fill_sort_menu);
@@ -145,4 +147,12 @@ void
 weft_lane_view_add_footer (WeftLaneView *self, GtkWidget *footer)
 {
   gtk_box_append (GTK_BOX (adw_bin_get_child (ADW_BIN (self))), footer);
+}
+
+void
+weft_lane_view_set_sidebar (WeftLaneView *self, GtkWidget *sidebar)
+{
+  const WeftLaneViewPrivate *priv = weft_lane_view_get_instance_private (self);
+
+  gtk_paned_set_end_child (priv->paned, sidebar);
 }

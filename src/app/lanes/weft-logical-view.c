@@ -5,6 +5,8 @@
 #include "analysis/weft-clusters.h"
 #include "app/weft-causality.h"
 #include "app/weft-job.h"
+#include "app/weft-transcript-list.h"
+#include "model/weft-transcript.h"
 
 struct _WeftLogicalView
 {
@@ -123,6 +125,10 @@ weft_logical_view_constructed (GObject *object)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (causality, "changed", G_CALLBACK (on_causality_changed), self,
                            G_CONNECT_SWAPPED);
+
+  if (weft_trace_get_transcript (weft_session_get_trace (session)) != NULL)
+    weft_lane_view_set_sidebar (WEFT_LANE_VIEW (self),
+                                weft_transcript_list_new_for_session (session));
 
   weft_causality_want_logical (causality);
   on_causality_changed (self, causality);
