@@ -52,6 +52,7 @@ suites = [
   'otf',
   'query',
   'r',
+  'text',
   'window',
 ]
 

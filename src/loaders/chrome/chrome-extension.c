@@ -26,13 +26,14 @@ typedef enum
   KEY_MARKER,
   KEY_EXTENT,
   KEY_UNDER,
+  KEY_UNTIMED,
   N_KEYS,
 } Key;
 
 static const char *const key_names[N_KEYS] = {
   "lane", "kind",        "rank",     "scope",  "in",      "structure", "peer",
   "tag",  "bytes",       "received", "lag",    "request", "posted",    "pattern",
-  "unit", "accumulated", "marker",   "extent", "under",
+  "unit", "accumulated", "marker",   "extent", "under",   "untimed",
 };
 
 /* What is missing is 0. */
@@ -109,6 +110,9 @@ chrome_extension_define_lane (ChromeRun *run, ChromeThread *thread, const Chrome
 
   if (!has (&members, KEY_LANE) || thread->lane != WEFT_NONE)
     return;
+
+  if (has (&members, KEY_UNTIMED))
+    weft_builder_set_ticks_per_second (run->builder, WEFT_AXIS_ORDER);
 
   thread->kind = find_word (run, chrome_lane_words, members.strings[KEY_KIND]);
   chrome_run_add_lane (run, thread,

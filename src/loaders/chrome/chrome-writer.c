@@ -36,15 +36,13 @@ typedef struct
   WeftTime time;
 } Posting;
 
-/* An axis of order is spread out, a microsecond for each step. */
+/* On an axis of order, a step passes for a nanosecond. */
 static gint64
 to_nanoseconds (Writer *self, WeftTime recorded)
 {
   WeftTime drawn = weft_clock_to_drawn (weft_trace_get_clock (self->trace, self->id), recorded);
 
-  return weft_trace_get_ticks_per_second (self->trace) == WEFT_AXIS_ORDER
-             ? drawn * 1000
-             : weft_trace_to_nanoseconds (self->trace, drawn);
+  return weft_trace_to_nanoseconds (self->trace, drawn);
 }
 
 static GString *
@@ -203,6 +201,8 @@ write_definition (Writer *self)
   open_object (self, "weft");
   add_number (self, "lane", self->id);
   add_string (self, "kind", chrome_lane_words[info->kind]);
+  add_unless_zero (self, "untimed",
+                   weft_trace_get_ticks_per_second (self->trace) == WEFT_AXIS_ORDER);
   if (info->rank != WEFT_NONE)
     add_number (self, "rank", info->rank);
   if (info->detail_of != WEFT_NONE)

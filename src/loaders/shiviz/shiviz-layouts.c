@@ -7,6 +7,7 @@
 /* How much of a line is searched for its host, and how many lines are compared for their looks. */
 #define MAX_PREFIX 512
 #define MAX_COMPARED 200
+#define ENOUGH_LIKENESS 4
 
 typedef enum
 {
@@ -210,6 +211,7 @@ guess_place (ShivizExecution *execution, const ShivizSection *section, const Sur
 {
   static const char first_of_govector[] = "Initialization Complete";
   g_auto (WeftVector) members = { 0 };
+  gsize below_likeness;
   gboolean is_above;
 
   if (found->n_above != found->n_below || found->n_above == 0)
@@ -217,8 +219,9 @@ guess_place (ShivizExecution *execution, const ShivizSection *section, const Sur
   if (strncmp (found->below_first.start, first_of_govector, strlen (first_of_govector)) == 0)
     return SHIVIZ_TEXT_BELOW;
 
+  below_likeness = measure_likeness (found->below_last, section->text, &members);
   is_above = measure_likeness (found->above_first, section->text, &members)
-             >= MIN (measure_likeness (found->below_last, section->text, &members), 4);
+             >= MAX (MIN (below_likeness, ENOUGH_LIKENESS), 1);
   weft_builder_report (execution->builder, WEFT_SEVERITY_WARNING,
                        is_above ? _ ("%s: there is text before the first clock and after the last; "
                                      "each clock was given the line above it (option “text”)")
