@@ -26,6 +26,7 @@ benchmarks = {
   'render-traces': [generate_trace],
   'rir-recordings': [],
   'text-traces': [scan_json],
+  'statistics-of-traces': [generate_trace],
 }
 
 if get_option('gui')

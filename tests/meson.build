@@ -53,6 +53,7 @@ suites = [
   'query',
   'r',
   'text',
+  'statistics',
   'window',
 ]
 

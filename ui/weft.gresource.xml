@@ -27,7 +27,8 @@
     <file preprocess="xml-stripblanks">weft-save-graphs-row.ui</file>
     <file preprocess="xml-stripblanks">weft-save-graphs.ui</file>
     <file preprocess="xml-stripblanks">weft-start-page.ui</file>
-    <file preprocess="xml-stripblanks">weft-statistics-view.ui</file>
+    <file preprocess="xml-stripblanks">weft-report-view.ui</file>
+    <file preprocess="xml-stripblanks">weft-statistics-controls.ui</file>
     <file preprocess="xml-stripblanks">weft-table-widget.ui</file>
     <file preprocess="xml-stripblanks">weft-tables-view.ui</file>
     <file preprocess="xml-stripblanks">weft-timeline-controls.ui</file>

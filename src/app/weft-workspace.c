@@ -13,7 +13,7 @@
 #include "app/weft-focus.h"
 #include "app/weft-property-panel.h"
 #include "app/weft-settings.h"
-#include "model/weft-profile.h"
+#include "statistics/weft-subject.h"
 
 #define TIMELINE "timeline"
 
@@ -29,7 +29,7 @@ static const struct
   { TIMELINE, N_ ("Timeline"), weft_timeline_view_get_type, weft_trace_has_lanes },
   { "logical", N_ ("Logical"), weft_logical_view_get_type, weft_trace_has_communication },
   { "graph", N_ ("Graph"), weft_graph_view_get_type, weft_trace_has_graphs },
-  { "statistics", N_ ("Statistics"), weft_statistics_view_get_type, weft_trace_has_profiles },
+  { "statistics", N_ ("Statistics"), weft_statistics_view_get_type, weft_trace_has_statistics },
   { "tables", N_ ("Tables"), weft_tables_view_get_type, weft_trace_has_tables },
   { "query", N_ ("Query"), weft_query_view_get_type, weft_trace_can_be_queried },
 };

@@ -27,13 +27,8 @@ weft_graph_options_extend (WeftGraphOptions *self, const GOptionEntry *entries)
     { "long-edges", 0, 0, G_OPTION_ARG_STRING, &self->long_edges,
       N_ ("Graphs: cut (the default) or keep"), N_ ("HOW") },
   };
-  GArray *all = g_array_new (TRUE, TRUE, sizeof (GOptionEntry));
 
-  for (; entries->long_name != NULL; entries++)
-    g_array_append_vals (all, entries, 1);
-  g_array_append_vals (all, own, G_N_ELEMENTS (own));
-
-  return (GOptionEntry *) g_array_free (all, FALSE);
+  return weft_cli_join_options (entries, own, G_N_ELEMENTS (own));
 }
 
 void

@@ -7,32 +7,21 @@
 #include <glib/gi18n.h>
 
 #include "analysis/weft-clusters.h"
-#include "describe/weft-description.h"
 #include "paint/lanes/weft-figure.h"
 
 static gboolean
 choose_range (WeftRender *self, WeftScene *scene, GError **error)
 {
-  WeftTime duration = weft_trace_get_duration (scene->trace);
-  WeftRange range = { 0, duration };
-  g_autofree char *end = NULL;
+  WeftRange range;
 
-  if (self->from == NULL && self->to == NULL)
+  if (self->subject.from == NULL && self->subject.to == NULL)
     {
       weft_viewport_show_all (&scene->viewport, weft_scene_get_extent (scene));
       return TRUE;
     }
 
-  if (!weft_cli_parse_time (scene->trace, self->from, &range.begin, error)
-      || !weft_cli_parse_time (scene->trace, self->to, &range.end, error))
+  if (!weft_cli_parse_range (scene->trace, self->subject.from, self->subject.to, &range, error))
     return FALSE;
-
-  end = weft_trace_format_time (scene->trace, duration);
-  if (range.begin > duration)
-    return weft_fail (error, WEFT_ERROR_USAGE, _ ("--from is after the last event, at %s"), end);
-  if (range.end <= MAX (range.begin, 0))
-    return weft_fail (error, WEFT_ERROR_USAGE,
-                      _ ("--to has to be later than --from, and than the first event"));
 
   weft_viewport_show (
       &scene->viewport,

@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "model/weft-profile.h"
-
 #define LEAST_SIZE 200
 #define MOST_SCALE 8
 
@@ -23,18 +21,16 @@ static const View views[] = {
   { "logical", weft_trace_has_communication, weft_render_logical,
     N_ ("It has no messages, collectives or other links") },
   { "graph", weft_trace_has_graphs, weft_render_graph, N_ ("It has no graphs") },
-  { "statistics", weft_trace_has_profiles, weft_render_statistics, N_ ("It has no profile") },
+  { "statistics", weft_trace_has_statistics, weft_render_statistics,
+    N_ ("It has no calls, messages or profiles") },
 };
 
 static void
 weft_render_clear (WeftRender *self)
 {
-  g_free (self->from);
-  g_free (self->to);
   g_free (self->steps);
   g_free (self->colour);
-  g_free (self->metric);
-  g_free (self->rank);
+  weft_subject_options_clear (&self->subject);
   weft_graph_options_clear (&self->graph);
 }
 
@@ -114,9 +110,6 @@ weft_cli_render (WeftCall *call, GError **error)
     { "scale", 0, 0, G_OPTION_ARG_INT, &self.picture.scale,
       N_ ("Draw a PNG this many times as finely"), N_ ("N") },
     { "dark", 0, 0, G_OPTION_ARG_NONE, &is_dark, N_ ("Use the dark colours"), NULL },
-    { "from", 0, 0, G_OPTION_ARG_STRING, &self.from,
-      N_ ("Start here: nanoseconds, or with us, ms or s"), N_ ("T") },
-    { "to", 0, 0, G_OPTION_ARG_STRING, &self.to, N_ ("End here"), N_ ("T") },
     { "expand", 0, 0, G_OPTION_ARG_NONE, &self.expands,
       N_ ("Timeline: show call stacks and counters"), NULL },
     { "no-arrows", 0, 0, G_OPTION_ARG_NONE, &self.hides_links,
@@ -125,13 +118,10 @@ weft_cli_render (WeftCall *call, GError **error)
       N_ ("Logical view: aligned (the default) or lamport"), N_ ("LAYOUT") },
     { "colour", 0, 0, G_OPTION_ARG_STRING, &self.colour,
       N_ ("Logical view: operation, duration, lateness or differential-lateness"), N_ ("MEASURE") },
-    { "metric", 0, 0, G_OPTION_ARG_STRING, &self.metric,
-      N_ ("Statistics: the metric of the flame graph"), N_ ("NAME") },
-    { "rank", 0, 0, G_OPTION_ARG_STRING, &self.rank, N_ ("Statistics: one rank, and not all"),
-      N_ ("N") },
     G_OPTION_ENTRY_NULL,
   };
-  g_autofree GOptionEntry *all_entries = weft_graph_options_extend (&self.graph, entries);
+  g_autofree GOptionEntry *more_entries = weft_subject_options_extend (&self.subject, entries);
+  g_autofree GOptionEntry *all_entries = weft_graph_options_extend (&self.graph, more_entries);
   g_autoptr (WeftTrace) trace = NULL;
   const View *view = NULL;
 
@@ -148,7 +138,7 @@ weft_cli_render (WeftCall *call, GError **error)
     return FALSE;
 
   if (view == NULL)
-    view = choose_view (trace);
+    view = self.subject.report != NULL ? find_view ("statistics") : choose_view (trace);
   if (!view->has_data (trace))
     return weft_fail (error, WEFT_ERROR_UNSUPPORTED, _ ("%s has nothing for the %s view. %s"),
                       weft_trace_get_title (trace), view->name, _ (view->lack));

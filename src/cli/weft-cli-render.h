@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/weft-cli-graph.h"
+#include "cli/weft-cli-subject.h"
 #include "export/weft-picture.h"
 #include "paint/weft-palette.h"
 
@@ -18,15 +19,12 @@ typedef struct
   WeftPicture picture;
   const WeftPalette *palette;
 
-  char *from;
-  char *to;
   char *steps;
   char *colour;
-  char *metric;
-  char *rank;
   gboolean expands;
   gboolean hides_links;
   gboolean has_size;
+  WeftSubjectOptions subject;
   WeftGraphOptions graph;
 } WeftRender;
 

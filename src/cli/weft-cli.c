@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "analysis/weft-clock-repair.h"
+#include "describe/weft-description.h"
 #include "loading/weft-loader-options.h"
 #include "loading/weft-registry.h"
 #include "util/weft-format.h"
@@ -88,6 +89,24 @@ weft_call_parse (WeftCall *self, const GOptionEntry *entries, WeftCallFlags flag
   self->arguments = g_strv_builder_end (rest);
 
   return TRUE;
+}
+
+/**
+ * weft_cli_join_options:
+ * @entries: (array zero-terminated=1)
+ *
+ * Returns: (transfer full) (array zero-terminated=1)
+ */
+GOptionEntry *
+weft_cli_join_options (const GOptionEntry *entries, const GOptionEntry *more, guint n_more)
+{
+  GArray *all = g_array_new (TRUE, TRUE, sizeof (GOptionEntry));
+
+  for (; entries->long_name != NULL; entries++)
+    g_array_append_vals (all, entries, 1);
+  g_array_append_vals (all, more, n_more);
+
+  return (GOptionEntry *) g_array_free (all, FALSE);
 }
 
 static gpointer
@@ -261,12 +280,12 @@ weft_cli_warn_of_cycles (const WeftSteps *steps)
 }
 
 /**
- * weft_cli_parse_time:
+ * parse_time:
  * @text: (nullable): %NULL leaves @ticks alone
  * @ticks: (inout): a drawn time. On an axis of order, @text is the number of an event.
  */
-gboolean
-weft_cli_parse_time (WeftTrace *trace, const char *text, WeftTime *ticks, GError **error)
+static gboolean
+parse_time (WeftTrace *trace, const char *text, WeftTime *ticks, GError **error)
 {
   static const struct
   {
@@ -302,4 +321,34 @@ weft_cli_parse_time (WeftTrace *trace, const char *text, WeftTime *ticks, GError
 
   return weft_fail (error, WEFT_ERROR_USAGE,
                     _ ("“%s” is not a time: give nanoseconds, or a number with us, ms or s"), text);
+}
+
+/**
+ * weft_cli_parse_range:
+ * @from: (nullable): the value of `--from`
+ * @to: (nullable): the value of `--to`
+ * @range: (out): in drawn time
+ */
+gboolean
+weft_cli_parse_range (WeftTrace *trace,
+                      const char *from,
+                      const char *to,
+                      WeftRange *range,
+                      GError **error)
+{
+  WeftTime duration = weft_trace_get_duration (trace);
+  g_autofree char *end = weft_trace_format_time (trace, duration);
+
+  *range = (WeftRange){ 0, duration };
+  if (!parse_time (trace, from, &range->begin, error)
+      || !parse_time (trace, to, &range->end, error))
+    return FALSE;
+
+  if (range->begin > duration)
+    return weft_fail (error, WEFT_ERROR_USAGE, _ ("--from is after the last event, at %s"), end);
+  if ((from != NULL || to != NULL) && range->end <= MAX (range->begin, 0))
+    return weft_fail (error, WEFT_ERROR_USAGE,
+                      _ ("--to has to be later than --from, and than the first event"));
+
+  return TRUE;
 }

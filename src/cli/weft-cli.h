@@ -54,12 +54,18 @@ gboolean weft_call_write_text (WeftCall *self, GString *text, GError **error);
 
 void weft_cli_print_warnings (WeftTrace *trace);
 void weft_cli_complain (const char *kind, const char *message);
+GOptionEntry *
+weft_cli_join_options (const GOptionEntry *entries, const GOptionEntry *more, guint n_more);
 gboolean weft_cli_parse_choice (const char *option,
                                 const char *value,
                                 const char *const *choices,
                                 guint *chosen,
                                 GError **error);
-gboolean weft_cli_parse_time (WeftTrace *trace, const char *text, WeftTime *ticks, GError **error);
+gboolean weft_cli_parse_range (WeftTrace *trace,
+                               const char *from,
+                               const char *to,
+                               WeftRange *range,
+                               GError **error);
 
 void weft_cli_warn_of_cycles (const WeftSteps *steps);
 
@@ -70,6 +76,7 @@ gboolean weft_cli_list (WeftCall *call, GError **error);
 gboolean weft_cli_query (WeftCall *call, GError **error);
 gboolean weft_cli_diff (WeftCall *call, GError **error);
 gboolean weft_cli_listen (WeftCall *call, GError **error);
+gboolean weft_cli_stats (WeftCall *call, GError **error);
 gboolean weft_cli_table (WeftCall *call, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftCall, weft_call_clear)

@@ -10,13 +10,6 @@
 /* Most nodes occur in few parts, so values are kept as a list and not as a matrix. */
 typedef struct
 {
-  guint32 node;
-  guint32 part;
-  double value;
-} Cell;
-
-typedef struct
-{
   WeftMetric metric;
   WeftVector cells;
 } Column;
@@ -129,8 +122,8 @@ weft_profile_add_value (WeftProfile *self, guint32 metric, guint32 part, guint32
   g_return_if_fail (part < self->parts.length && node < self->nodes.length);
 
   if (isfinite (value))
-    *weft_vector_push (&weft_vector_index (&self->columns, Column, metric).cells, Cell) =
-        (Cell){ node, part, value };
+    *weft_vector_push (&weft_vector_index (&self->columns, Column, metric).cells, WeftProfileCell) =
+        (WeftProfileCell){ node, part, value };
 }
 
 WeftCatalog *
@@ -194,6 +187,21 @@ weft_profile_get_nodes (WeftProfile *self, guint32 *count)
   return self->nodes.data;
 }
 
+/**
+ * weft_profile_get_cells:
+ *
+ * Returns: (transfer none) (array length=count): the values of @metric as they were added
+ */
+const WeftProfileCell *
+weft_profile_get_cells (WeftProfile *self, guint32 metric, gsize *count)
+{
+  const Column *column = &weft_vector_index (&self->columns, Column, metric);
+
+  *count = column->cells.length;
+
+  return column->cells.data;
+}
+
 gboolean
 weft_trace_has_profiles (WeftTrace *trace)
 {
@@ -240,7 +248,7 @@ weft_profile_dup_values (WeftProfile *self, guint32 metric, guint32 part)
 
   for (gsize i = 0; i < column->cells.length; i++)
     {
-      const Cell *cell = &weft_vector_index (&column->cells, Cell, i);
+      const WeftProfileCell *cell = &weft_vector_index (&column->cells, WeftProfileCell, i);
 
       if (part == WEFT_PROFILE_ALL_PARTS || part == cell->part)
         values[cell->node] = weft_fold_step (column->metric.fold, values[cell->node],

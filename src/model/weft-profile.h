@@ -55,6 +55,13 @@ typedef struct
   guint32 rank;
 } WeftProfilePart;
 
+typedef struct
+{
+  guint32 node;
+  guint32 part;
+  double value;
+} WeftProfileCell;
+
 /* The node with no name and no parent. Its own values lie outside every call. */
 #define WEFT_PROFILE_ROOT 0
 
@@ -92,6 +99,7 @@ const char *weft_profile_get_metric_name (WeftProfile *self, guint32 metric);
 guint32 weft_profile_get_n_parts (WeftProfile *self);
 const WeftProfilePart *weft_profile_get_part (WeftProfile *self, guint32 part);
 const WeftProfileNode *weft_profile_get_nodes (WeftProfile *self, guint32 *count);
+const WeftProfileCell *weft_profile_get_cells (WeftProfile *self, guint32 metric, gsize *count);
 double *weft_profile_dup_values (WeftProfile *self, guint32 metric, guint32 part);
 char *weft_profile_format_value (WeftProfile *self, guint32 metric, double value);
 

@@ -10,3 +10,4 @@ libweft_deps += dependency('pangocairo')
 
 subdir('graph')
 subdir('lanes')
+subdir('charts')

@@ -14,7 +14,7 @@ struct _WeftFlameCanvas
   WeftCanvas parent_instance;
 
   WeftFlame flame;
-  guint32 profile;
+  WeftReport *report;
 };
 
 G_DEFINE_FINAL_TYPE (WeftFlameCanvas, weft_flame_canvas, WEFT_TYPE_CANVAS)
@@ -30,25 +30,22 @@ clamp_view (WeftFlameCanvas *self)
 }
 
 /* Nothing for %WEFT_NONE. */
-WeftRef
-weft_flame_canvas_get_ref (WeftFlameCanvas *self, guint32 frame)
+static WeftRef
+get_ref (WeftFlameCanvas *self, guint32 frame)
 {
   const WeftCallTree *tree = self->flame.tree;
 
   if (tree == NULL || frame >= tree->n_frames)
     return (WeftRef){ 0 };
 
-  return (WeftRef){ WEFT_REF_CALL, self->profile, tree->part, tree->frames[frame].node };
+  return weft_table_get_ref (self->report->table, frame);
 }
 
 /* Gives %WEFT_NONE if @ref is not in the tree that is shown. */
-guint32
-weft_flame_canvas_find_frame (WeftFlameCanvas *self, WeftRef ref)
+static guint32
+find_frame (WeftFlameCanvas *self, WeftRef ref)
 {
-  if (self->flame.tree == NULL || ref.kind != WEFT_REF_CALL || ref.owner != self->profile)
-    return WEFT_NONE;
-
-  return weft_call_tree_find_node (self->flame.tree, ref.index);
+  return self->report != NULL ? weft_report_find_row (self->report, ref) : WEFT_NONE;
 }
 
 static void
@@ -61,9 +58,9 @@ weft_flame_canvas_draw (WeftCanvas *canvas, cairo_t *cr, int width, int height)
     return;
 
   flame->palette = weft_canvas_get_palette (canvas);
-  flame->hovered = weft_flame_canvas_find_frame (self, weft_canvas_get_hover (canvas));
-  flame->selected = weft_flame_canvas_find_frame (
-      self, weft_session_get_selection (weft_canvas_get_session (canvas)));
+  flame->hovered = find_frame (self, weft_canvas_get_hover (canvas));
+  flame->selected =
+      find_frame (self, weft_session_get_selection (weft_canvas_get_session (canvas)));
   weft_flame_paint (flame, cr, weft_canvas_get_text (canvas));
 
   cairo_translate (cr, 0, flame->viewport.height);
@@ -94,7 +91,7 @@ weft_flame_canvas_pick (WeftCanvas *canvas, double x, double y)
   if (self->flame.tree == NULL || y >= self->flame.viewport.height)
     return (WeftRef){ 0 };
 
-  return weft_flame_canvas_get_ref (self, weft_flame_pick (&self->flame, x, y));
+  return get_ref (self, weft_flame_pick (&self->flame, x, y));
 }
 
 static void
@@ -112,7 +109,7 @@ static void
 weft_flame_canvas_fit (WeftCanvas *canvas, WeftRef ref)
 {
   WeftFlameCanvas *self = WEFT_FLAME_CANVAS (canvas);
-  guint32 frame = weft_flame_canvas_find_frame (self, ref);
+  guint32 frame = find_frame (self, ref);
 
   if (self->flame.tree == NULL)
     return;
@@ -131,7 +128,7 @@ weft_flame_canvas_scroll_to (WeftCanvas *canvas, WeftRef ref)
 {
   WeftFlameCanvas *self = WEFT_FLAME_CANVAS (canvas);
   WeftViewport *viewport = &self->flame.viewport;
-  guint32 frame = weft_flame_canvas_find_frame (self, ref);
+  guint32 frame = find_frame (self, ref);
   WeftRange range;
 
   if (frame == WEFT_NONE)
@@ -166,11 +163,15 @@ weft_flame_canvas_find_neighbour (WeftCanvas *canvas, WeftRef ref, WeftDirection
 {
   WeftFlameCanvas *self = WEFT_FLAME_CANVAS (canvas);
   const WeftCallTree *tree = self->flame.tree;
-  guint32 frame = weft_flame_canvas_find_frame (self, ref);
+  guint32 frame = find_frame (self, ref);
   guint32 next = direction == WEFT_DIRECTION_LEFT ? frame - 1 : frame + 1;
 
+  if (tree == NULL)
+    return ref;
+
+  /* The root of a range's calls is no event, so it cannot be selected. */
   if (frame == WEFT_NONE)
-    next = 0;
+    next = get_ref (self, 0).kind != WEFT_REF_NONE ? 0 : find_widest_child (tree, 0);
   else if (direction == WEFT_DIRECTION_UP)
     next = tree->frames[frame].parent;
   else if (direction == WEFT_DIRECTION_DOWN)
@@ -178,7 +179,7 @@ weft_flame_canvas_find_neighbour (WeftCanvas *canvas, WeftRef ref, WeftDirection
   else if (next >= tree->n_frames || tree->frames[next].depth != tree->frames[frame].depth)
     next = WEFT_NONE;
 
-  return weft_flame_canvas_get_ref (self, next);
+  return get_ref (self, next);
 }
 
 static GBytes *
@@ -208,7 +209,7 @@ weft_flame_canvas_query_tooltip (GtkWidget *widget,
                                  GtkTooltip *tooltip)
 {
   WeftFlameCanvas *self = WEFT_FLAME_CANVAS (widget);
-  guint32 frame = weft_flame_canvas_find_frame (self, weft_canvas_get_hover (WEFT_CANVAS (self)));
+  guint32 frame = find_frame (self, weft_canvas_get_hover (WEFT_CANVAS (self)));
   g_autofree char *name = NULL;
   g_autofree char *amount = NULL;
   g_autofree char *text = NULL;
@@ -238,7 +239,7 @@ weft_flame_canvas_size_allocate (GtkWidget *widget, int width, int height, int b
 static void
 weft_flame_canvas_finalize (GObject *object)
 {
-  g_clear_pointer (&WEFT_FLAME_CANVAS (object)->flame.tree, weft_call_tree_unref);
+  g_clear_pointer (&WEFT_FLAME_CANVAS (object)->report, weft_report_unref);
 
   G_OBJECT_CLASS (weft_flame_canvas_parent_class)->finalize (object);
 }
@@ -270,19 +271,14 @@ weft_flame_canvas_init (WeftFlameCanvas *self)
       (WeftViewport){ .width = 1, .height = 1, .row_height = WEFT_FLAME_ROW_HEIGHT };
 }
 
-/**
- * weft_flame_canvas_set_tree:
- * @profile: which of the trace's profiles @tree is of
- *
- * Shows all of @tree.
- */
+/* Shows all of the report's tree. */
 void
-weft_flame_canvas_set_tree (WeftFlameCanvas *self, WeftCallTree *tree, guint32 profile)
+weft_flame_canvas_set_report (WeftFlameCanvas *self, WeftReport *report)
 {
-  g_autoptr (WeftCallTree) old = self->flame.tree;
+  g_autoptr (WeftReport) old = self->report;
 
-  self->flame.tree = weft_call_tree_ref (tree);
-  self->profile = profile;
+  self->report = weft_report_ref (report);
+  self->flame.tree = report->tree;
   weft_viewport_show_all (&self->flame.viewport, WEFT_FLAME_EXTENT);
   clamp_view (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));

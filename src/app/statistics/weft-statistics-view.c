@@ -4,194 +4,187 @@
 
 #include <glib/gi18n.h>
 
-#include "app/statistics/weft-flame-canvas.h"
-#include "app/tables/weft-table-widget.h"
-#include "app/weft-job.h"
-#include "paint/weft-legend.h"
-#include "util/weft-format.h"
-
-/* The flame graph starts as tall as its rows, within these. */
-#define FEWEST_FLAME_ROWS 4
-#define MOST_FLAME_ROWS 14
+#include "app/statistics/weft-choices.h"
+#include "describe/weft-description.h"
 
 struct _WeftStatisticsView
 {
-  WeftView parent_instance;
+  WeftReportView parent_instance;
 
+  GtkDropDown *reports;
   GtkDropDown *runs;
   GtkDropDown *metrics;
+  GtkDropDown *divisors;
   GtkDropDown *parts;
-  GtkPaned *paned;
-  WeftFlameCanvas *canvas;
-  WeftTableWidget *table;
+  GtkWidget *dock;
 
-  GPtrArray *profiles;
-  WeftJobSlot layout;
   gboolean is_filling;
 };
 
-typedef struct
+G_DEFINE_FINAL_TYPE (WeftStatisticsView, weft_statistics_view, WEFT_TYPE_REPORT_VIEW)
+
+static WeftSession *
+get_session (gpointer self)
 {
-  WeftProfile *profile;
-  guint32 index;
-  guint32 metric;
-  guint32 part;
-  WeftCallTree *tree;
-  WeftTable *table;
-} Layout;
-
-G_DEFINE_FINAL_TYPE (WeftStatisticsView, weft_statistics_view, WEFT_TYPE_VIEW)
-
-static void
-follow_selection (WeftStatisticsView *self)
-{
-  WeftRef selection = weft_session_get_selection (weft_view_get_session (WEFT_VIEW (self)));
-
-  weft_table_widget_show_row (self->table, weft_flame_canvas_find_frame (self->canvas, selection));
+  return weft_view_get_session (WEFT_VIEW (self));
 }
 
 static void
-run_layout (gpointer data, GCancellable *cancellable)
+start_subject (WeftStatisticsView *self, WeftSubject *subject)
 {
-  Layout *layout = data;
-
-  layout->tree = weft_call_tree_new (layout->profile, layout->metric, layout->part);
-  layout->table = weft_call_tree_to_table (layout->tree, layout->index);
+  weft_subject_init (subject, weft_session_get_trace (get_session (self)));
+  subject->profile = weft_drop_down_get_choice (self->runs);
 }
 
-/* A selected call stays selected in the new metric or rank. With a new run, the run itself is. */
-static void
-finish_layout (gpointer owner, gpointer data)
+static char *
+describe_range (WeftTrace *trace, WeftRange range, gboolean is_measured)
 {
-  WeftStatisticsView *self = owner;
-  const Layout *layout = data;
-  WeftSession *session = weft_view_get_session (WEFT_VIEW (self));
-  WeftRef selection = weft_session_get_selection (session);
-  guint32 frame;
+  WeftTime duration = weft_trace_get_duration (trace);
+  g_autofree char *begin = weft_trace_format_time (trace, CLAMP (range.begin, 0, duration));
+  g_autofree char *end = weft_trace_format_time (trace, CLAMP (range.end, 0, duration));
 
-  if (weft_flame_canvas_get_flame (self->canvas)->tree == NULL)
-    gtk_paned_set_position (self->paned,
-                            CLAMP (layout->tree->n_rows, FEWEST_FLAME_ROWS, MOST_FLAME_ROWS)
-                                    * WEFT_FLAME_ROW_HEIGHT
-                                + WEFT_LEGEND_HEIGHT + WEFT_FLAME_ROW_HEIGHT / 2);
+  if (range.begin <= 0 && range.end >= duration)
+    return g_strdup (_ ("The whole run"));
 
-  weft_flame_canvas_set_tree (self->canvas, layout->tree, layout->index);
-  weft_table_widget_set_table (self->table, layout->table);
-
-  frame = weft_flame_canvas_find_frame (self->canvas, selection);
-  if (selection.kind == WEFT_REF_CALL
-      || (selection.kind == WEFT_REF_NONE && self->profiles->len > 1))
-    weft_session_select (session,
-                         weft_flame_canvas_get_ref (self->canvas, frame != WEFT_NONE ? frame : 0));
-  follow_selection (self);
+  return g_strdup_printf (is_measured ? _ ("Measured: %s to %s") : _ ("Visible: %s to %s"), begin,
+                          end);
 }
 
-static void
-free_layout (gpointer data)
+static const WeftReportKind *
+weft_statistics_view_choose (WeftReportView *view, WeftSubject *subject)
 {
-  g_autofree Layout *layout = data;
+  WeftStatisticsView *self = WEFT_STATISTICS_VIEW (view);
+  const WeftRange *measured = weft_session_get_measured_range (get_session (self));
+  guint32 report = weft_drop_down_get_choice (self->reports);
+  g_autofree char *remark = NULL;
+  guint n_kinds;
 
-  g_object_unref (layout->profile);
-  g_clear_pointer (&layout->tree, weft_call_tree_unref);
-  g_clear_object (&layout->table);
+  start_subject (self, subject);
+  if (subject->profile != WEFT_NONE)
+    {
+      subject->metric = weft_drop_down_get_choice (self->metrics);
+      subject->part = weft_drop_down_get_choice (self->parts);
+    }
+  else
+    {
+      subject->range =
+          measured != NULL ? *measured : weft_session_get_visible_range (get_session (self));
+      subject->quantity =
+          weft_quantity_make (subject->trace, weft_drop_down_get_choice (self->metrics),
+                              weft_drop_down_get_choice (self->divisors));
+      remark = describe_range (subject->trace, subject->range, measured != NULL);
+    }
+  weft_report_view_set_remark (view, remark != NULL ? remark : "");
+
+  return report != WEFT_NONE ? &weft_report_kinds_get (&n_kinds)[report] : NULL;
 }
 
 static void
 on_choice_changed (WeftStatisticsView *self)
 {
-  static const WeftJobType job = { run_layout, finish_layout, free_layout };
-  guint part = gtk_drop_down_get_selected (self->parts);
-  Layout layout = {
-    .index = gtk_drop_down_get_selected (self->runs),
-    .metric = gtk_drop_down_get_selected (self->metrics),
-    .part = part == 0 ? WEFT_PROFILE_ALL_PARTS : part - 1,
-  };
-
-  if (self->is_filling || self->profiles == NULL)
-    return;
-
-  layout.profile = g_object_ref (self->profiles->pdata[layout.index]);
-  weft_job_slot_start (&self->layout, &job, self, g_memdup2 (&layout, sizeof layout));
+  if (!self->is_filling)
+    weft_report_view_refresh (WEFT_REPORT_VIEW (self));
 }
 
 static void
-append_choice (GtkStringList *list, const char *text)
+on_range_changed (WeftStatisticsView *self)
 {
-  gtk_string_list_take (list, weft_format_printable (text));
+  if (weft_drop_down_get_choice (self->runs) == WEFT_NONE)
+    on_choice_changed (self);
 }
 
-/* The choice stays if the new list has it too, so that runs can be compared. */
+/* A profile opens as a flame graph, and a trace as its flat profile. */
 static void
-set_choices (GtkDropDown *drop_down, GtkStringList *list)
+offer_reports (WeftStatisticsView *self, const WeftSubject *subject)
 {
-  GtkStringObject *item = gtk_drop_down_get_selected_item (drop_down);
-  g_autofree char *chosen = item != NULL ? g_strdup (gtk_string_object_get_string (item)) : NULL;
+  GtkStringList *choices = weft_choices_new ();
+  guint count;
+  const WeftReportKind *kinds = weft_report_kinds_get (&count);
 
-  gtk_drop_down_set_model (drop_down, G_LIST_MODEL (list));
-  for (guint i = g_list_model_get_n_items (G_LIST_MODEL (list)); i-- > 0;)
-    if (g_strcmp0 (gtk_string_list_get_string (list, i), chosen) == 0)
-      gtk_drop_down_set_selected (drop_down, i);
+  for (guint i = 0; i < count; i++)
+    if (kinds[i].suits (subject))
+      weft_choices_add (choices, _ (kinds[i].title), i);
+  weft_drop_down_take_choices (
+      self->reports, choices,
+      subject->profile != WEFT_NONE ? weft_report_kind_find ("tree", subject, NULL) - kinds : 0);
 }
 
+static void
+offer_metrics (WeftStatisticsView *self, const WeftSubject *subject)
+{
+  WeftProfile *profile = weft_subject_get_profile (subject);
+  g_autoptr (GArray) counters = weft_trace_list_counters (subject->trace);
+  GtkStringList *metrics = weft_choices_new ();
+  GtkStringList *divisors = weft_choices_new ();
+  GtkStringList *parts = weft_choices_new ();
+
+  weft_choices_add (divisors, _ ("Undivided"), WEFT_NONE);
+  for (guint i = 0; profile == NULL && i < counters->len; i++)
+    {
+      WeftCounterId counter = g_array_index (counters, WeftCounterId, i);
+      const char *name = weft_quantity_get_term_name (subject->trace, counter);
+      g_autofree char *per = g_strdup_printf (_ ("Per %s"), name);
+
+      weft_choices_add (metrics, name, counter);
+      if (counters->len > 1)
+        weft_choices_add (divisors, per, counter);
+    }
+
+  weft_choices_add (parts, _ ("All ranks"), WEFT_PROFILE_ALL_PARTS);
+  for (guint32 i = 0; profile != NULL && i < weft_profile_get_n_metrics (profile); i++)
+    weft_choices_add (metrics, weft_profile_get_metric_name (profile, i), i);
+  if (profile != NULL && weft_profile_get_n_parts (profile) > 1)
+    for (guint32 i = 0; i < weft_profile_get_n_parts (profile); i++)
+      weft_choices_add (parts, weft_profile_get_part (profile, i)->label, i);
+
+  weft_drop_down_take_choices (self->metrics, metrics, profile != NULL ? 0 : WEFT_QUANTITY_TIME);
+  weft_drop_down_take_choices (self->divisors, divisors, WEFT_NONE);
+  weft_drop_down_take_choices (self->parts, parts, WEFT_PROFILE_ALL_PARTS);
+}
+
+/* Among several runs, the panel tells about the one that is chosen. */
 static void
 on_run_changed (WeftStatisticsView *self)
 {
-  g_autoptr (GtkStringList) metrics = gtk_string_list_new (NULL);
-  g_autoptr (GtkStringList) parts = gtk_string_list_new ((const char *[]){ _ ("All ranks"), NULL });
-  WeftProfile *profile;
+  WeftRef selection = weft_session_get_selection (get_session (self));
+  g_auto (WeftSubject) subject = { 0 };
 
-  if (self->is_filling || self->profiles == NULL)
+  if (self->is_filling)
     return;
 
-  profile = self->profiles->pdata[gtk_drop_down_get_selected (self->runs)];
-  for (guint32 i = 0; i < weft_profile_get_n_metrics (profile); i++)
-    append_choice (metrics, weft_profile_get_metric_name (profile, i));
-  for (guint32 i = 0; i < weft_profile_get_n_parts (profile); i++)
-    append_choice (parts, weft_profile_get_part (profile, i)->label);
-
+  start_subject (self, &subject);
   self->is_filling = TRUE;
-  set_choices (self->metrics, metrics);
-  set_choices (self->parts, parts);
+  offer_reports (self, &subject);
+  offer_metrics (self, &subject);
   self->is_filling = FALSE;
 
-  gtk_widget_set_visible (GTK_WIDGET (self->parts), weft_profile_get_n_parts (profile) > 1);
+  if (subject.profile != WEFT_NONE && gtk_widget_get_visible (GTK_WIDGET (self->runs))
+      && (selection.kind == WEFT_REF_NONE
+          || (selection.kind == WEFT_REF_CALL && selection.owner != subject.profile)))
+    weft_session_select (
+        get_session (self),
+        (WeftRef){ WEFT_REF_CALL, subject.profile, WEFT_PROFILE_ALL_PARTS, WEFT_PROFILE_ROOT });
   on_choice_changed (self);
 }
 
-/* Later snapshots only add to the profiles of earlier ones. */
 static void
-on_trace_changed (WeftStatisticsView *self, WeftSession *session)
+on_trace_changed (WeftStatisticsView *self)
 {
-  g_autoptr (GPtrArray) profiles =
-      weft_trace_dup_attachments (weft_session_get_trace (session), WEFT_TYPE_PROFILE);
-  g_autoptr (GtkStringList) titles = gtk_string_list_new (NULL);
+  WeftTrace *trace = weft_session_get_trace (get_session (self));
+  g_autoptr (GPtrArray) profiles = weft_trace_dup_attachments (trace, WEFT_TYPE_PROFILE);
+  GtkStringList *runs = weft_choices_new ();
 
-  if (self->profiles == NULL || profiles->len == self->profiles->len)
-    return;
-
-  for (guint i = self->profiles->len; i < profiles->len; i++)
-    g_ptr_array_add (self->profiles, g_object_ref (profiles->pdata[i]));
+  if (profiles->len == 0 || weft_trace_get_counts (trace)->spans > 0)
+    weft_choices_add (runs, _ ("Timeline"), WEFT_NONE);
   for (guint i = 0; i < profiles->len; i++)
-    append_choice (titles, weft_profile_get_title (profiles->pdata[i]));
+    weft_choices_add (runs, weft_profile_get_title (profiles->pdata[i]), i);
 
   self->is_filling = TRUE;
-  set_choices (self->runs, titles);
+  weft_drop_down_take_choices (self->runs, runs, WEFT_NONE);
   self->is_filling = FALSE;
 
-  gtk_widget_set_visible (GTK_WIDGET (self->runs), profiles->len > 1);
+  gtk_widget_set_visible (self->dock, weft_trace_has_lanes (trace));
   on_run_changed (self);
-}
-
-static void
-export_picture (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  weft_view_export (WEFT_VIEW (widget));
-}
-
-static void
-export_table (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  weft_table_widget_export (WEFT_STATISTICS_VIEW (widget)->table);
 }
 
 static gboolean
@@ -200,79 +193,52 @@ weft_statistics_view_can_show (WeftView *view, WeftRef ref)
   return ref.kind == WEFT_REF_CALL;
 }
 
-static GDestroyNotify
-weft_statistics_view_prepare_picture (WeftView *view, WeftPicture *picture)
-{
-  return weft_flame_canvas_prepare_picture (WEFT_STATISTICS_VIEW (view)->canvas, picture);
-}
-
-static gboolean
-weft_statistics_view_grab_focus (GtkWidget *widget)
-{
-  return gtk_widget_grab_focus (GTK_WIDGET (WEFT_STATISTICS_VIEW (widget)->canvas));
-}
-
 static void
 weft_statistics_view_constructed (GObject *object)
 {
-  WeftStatisticsView *self = WEFT_STATISTICS_VIEW (object);
-  WeftSession *session = weft_view_get_session (WEFT_VIEW (self));
+  WeftSession *session = get_session (object);
 
   G_OBJECT_CLASS (weft_statistics_view_parent_class)->constructed (object);
 
-  self->profiles = g_ptr_array_new_with_free_func (g_object_unref);
-  weft_canvas_set_session (WEFT_CANVAS (self->canvas), session);
-  weft_table_widget_set_session (self->table, session);
-  g_signal_connect_object (session, "trace-changed", G_CALLBACK (on_trace_changed), self,
+  g_signal_connect_object (session, "trace-changed", G_CALLBACK (on_trace_changed), object,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "selection-changed", G_CALLBACK (follow_selection), self,
+  g_signal_connect_object (session, "range-changed", G_CALLBACK (on_range_changed), object,
                            G_CONNECT_SWAPPED);
-  on_trace_changed (self, session);
-}
-
-static void
-weft_statistics_view_dispose (GObject *object)
-{
-  WeftStatisticsView *self = WEFT_STATISTICS_VIEW (object);
-
-  weft_job_slot_clear (&self->layout);
-  g_clear_pointer (&self->profiles, g_ptr_array_unref);
-  gtk_widget_dispose_template (GTK_WIDGET (self), WEFT_TYPE_STATISTICS_VIEW);
-
-  G_OBJECT_CLASS (weft_statistics_view_parent_class)->dispose (object);
+  g_signal_connect_object (session, "measure-changed", G_CALLBACK (on_range_changed), object,
+                           G_CONNECT_SWAPPED);
+  on_trace_changed (WEFT_STATISTICS_VIEW (object));
 }
 
 static void
 weft_statistics_view_class_init (WeftStatisticsViewClass *klass)
 {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
   G_OBJECT_CLASS (klass)->constructed = weft_statistics_view_constructed;
-  G_OBJECT_CLASS (klass)->dispose = weft_statistics_view_dispose;
-  widget_class->grab_focus = weft_statistics_view_grab_focus;
   WEFT_VIEW_CLASS (klass)->can_show = weft_statistics_view_can_show;
-  WEFT_VIEW_CLASS (klass)->prepare_picture = weft_statistics_view_prepare_picture;
+  WEFT_REPORT_VIEW_CLASS (klass)->choose = weft_statistics_view_choose;
+}
 
-  gtk_widget_class_install_action (widget_class, "statistics.export-picture", NULL, export_picture);
-  gtk_widget_class_install_action (widget_class, "statistics.export-table", NULL, export_table);
+static GtkDropDown *
+take_drop_down (WeftStatisticsView *self, GtkBuilder *builder, const char *id, GCallback on_changed)
+{
+  GObject *drop_down = gtk_builder_get_object (builder, id);
 
-  g_type_ensure (WEFT_TYPE_FLAME_CANVAS);
-  g_type_ensure (WEFT_TYPE_TABLE_WIDGET);
-  gtk_widget_class_set_template_from_resource (widget_class,
-                                               WEFT_RESOURCES "weft-statistics-view.ui");
-  gtk_widget_class_bind_template_child (widget_class, WeftStatisticsView, runs);
-  gtk_widget_class_bind_template_child (widget_class, WeftStatisticsView, metrics);
-  gtk_widget_class_bind_template_child (widget_class, WeftStatisticsView, parts);
-  gtk_widget_class_bind_template_child (widget_class, WeftStatisticsView, paned);
-  gtk_widget_class_bind_template_child (widget_class, WeftStatisticsView, canvas);
-  gtk_widget_class_bind_template_child (widget_class, WeftStatisticsView, table);
-  gtk_widget_class_bind_template_callback (widget_class, on_choice_changed);
-  gtk_widget_class_bind_template_callback (widget_class, on_run_changed);
+  g_signal_connect_object (drop_down, "notify::selected", on_changed, self, G_CONNECT_SWAPPED);
+
+  return GTK_DROP_DOWN (drop_down);
 }
 
 static void
 weft_statistics_view_init (WeftStatisticsView *self)
 {
-  gtk_widget_init_template (GTK_WIDGET (self));
-  weft_canvas_share_actions (WEFT_CANVAS (self->canvas), GTK_WIDGET (self));
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource (WEFT_RESOURCES "weft-statistics-controls.ui");
+
+  self->reports = take_drop_down (self, builder, "reports", G_CALLBACK (on_choice_changed));
+  self->runs = take_drop_down (self, builder, "runs", G_CALLBACK (on_run_changed));
+  self->metrics = take_drop_down (self, builder, "metrics", G_CALLBACK (on_choice_changed));
+  self->divisors = take_drop_down (self, builder, "divisors", G_CALLBACK (on_choice_changed));
+  self->parts = take_drop_down (self, builder, "parts", G_CALLBACK (on_choice_changed));
+  self->dock = GTK_WIDGET (gtk_builder_get_object (builder, "dock"));
+  weft_report_view_set_controls (WEFT_REPORT_VIEW (self),
+                                 GTK_WIDGET (gtk_builder_get_object (builder, "controls")));
 }

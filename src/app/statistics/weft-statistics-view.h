@@ -1,11 +1,15 @@
 #pragma once
 
-#include "app/weft-view.h"
+#include "app/statistics/weft-report-view.h"
 
 G_BEGIN_DECLS
 
-/* A profile as a flame graph above its call tree, with a choice of run, metric and rank. */
+/* The reports on the measured or else the visible range, or on one of the input's profiles. */
 #define WEFT_TYPE_STATISTICS_VIEW (weft_statistics_view_get_type ())
-G_DECLARE_FINAL_TYPE (WeftStatisticsView, weft_statistics_view, WEFT, STATISTICS_VIEW, WeftView)
+G_DECLARE_FINAL_TYPE (WeftStatisticsView,
+                      weft_statistics_view,
+                      WEFT,
+                      STATISTICS_VIEW,
+                      WeftReportView)
 
 G_END_DECLS

@@ -1,0 +1,87 @@
+#include "config.h"
+
+#include "app/statistics/weft-choices.h"
+
+#include "model/weft-types.h"
+#include "util/weft-format.h"
+
+/* A button is as wide as its text, and a window as wide as its buttons. */
+#define MOST_CHARACTERS 36
+
+static guint32
+get_value (GtkStringList *self, guint position)
+{
+  const GArray *values = g_object_get_data (G_OBJECT (self), "weft-values");
+
+  return g_array_index (values, guint32, position);
+}
+
+/**
+ * weft_choices_new:
+ *
+ * Returns: (transfer full)
+ */
+GtkStringList *
+weft_choices_new (void)
+{
+  GtkStringList *self = gtk_string_list_new (NULL);
+
+  g_object_set_data_full (G_OBJECT (self), "weft-values",
+                          g_array_new (FALSE, FALSE, sizeof (guint32)),
+                          (GDestroyNotify) g_array_unref);
+
+  return self;
+}
+
+void
+weft_choices_add (GtkStringList *self, const char *text, guint32 value)
+{
+  g_autofree char *printable = weft_format_printable (text);
+  glong length = g_utf8_strlen (printable, -1);
+  g_autofree char *start = g_utf8_substring (printable, 0, MIN (length, MOST_CHARACTERS / 2));
+
+  g_array_append_val (g_object_get_data (G_OBJECT (self), "weft-values"), value);
+  if (length <= MOST_CHARACTERS)
+    gtk_string_list_append (self, printable);
+  else
+    gtk_string_list_take (
+        self,
+        g_strconcat (start, "…", g_utf8_offset_to_pointer (printable, length - MOST_CHARACTERS / 2),
+                     NULL));
+}
+
+/**
+ * weft_drop_down_take_choices:
+ * @choices: (transfer full)
+ * @preferred: the value to choose, unless the text that was chosen before is still there
+ *
+ * A drop-down that leaves no choice is hidden.
+ */
+void
+weft_drop_down_take_choices (GtkDropDown *self, GtkStringList *choices, guint32 preferred)
+{
+  GtkStringObject *item = gtk_drop_down_get_selected_item (self);
+  guint count = g_list_model_get_n_items (G_LIST_MODEL (choices));
+  guint chosen = 0;
+
+  for (guint i = count; i-- > 0;)
+    if (get_value (choices, i) == preferred)
+      chosen = i;
+  for (guint i = count; item != NULL && i-- > 0;)
+    if (g_str_equal (gtk_string_list_get_string (choices, i), gtk_string_object_get_string (item)))
+      chosen = i;
+
+  gtk_drop_down_set_model (self, G_LIST_MODEL (choices));
+  gtk_drop_down_set_selected (self, chosen);
+  gtk_widget_set_visible (GTK_WIDGET (self), count > 1);
+  g_object_unref (choices);
+}
+
+/* Gives %WEFT_NONE if there is nothing to choose. */
+guint32
+weft_drop_down_get_choice (GtkDropDown *self)
+{
+  return gtk_drop_down_get_selected_item (self) != NULL ? get_value (
+             GTK_STRING_LIST (gtk_drop_down_get_model (self)), gtk_drop_down_get_selected (self))
+                                                        : WEFT_NONE;
+}

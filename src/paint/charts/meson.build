@@ -1,0 +1,5 @@
+libweft_sources += files(
+  'weft-chart-bars.c',
+  'weft-chart-matrix.c',
+  'weft-chart.c',
+)

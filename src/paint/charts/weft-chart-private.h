@@ -1,0 +1,44 @@
+#pragma once
+
+#include "paint/charts/weft-chart.h"
+#include "paint/weft-legend.h"
+
+G_BEGIN_DECLS
+
+#define WEFT_CHART_MARGIN 10
+#define WEFT_CHART_LINE_HEIGHT 14
+
+/**
+ * WeftChartLayout:
+ * @plot: where the marks are
+ * @cell: the side of a matrix's cell, or the height of a bar's line
+ * @extent_x: of all the marks, of which @plot shows a part
+ */
+typedef struct
+{
+  cairo_rectangle_t plot;
+  double cell;
+  double extent_x;
+  double extent_y;
+} WeftChartLayout;
+
+/* What differs from one #WeftChartKind to another. */
+typedef struct
+{
+  WeftChartLayout (*lay_out) (const WeftChart *self);
+  cairo_rectangle_t (*get_box) (const WeftChart *self, const WeftChartLayout *layout, guint32 row);
+  void (*paint) (const WeftChart *self, const WeftChartLayout *layout, cairo_t *cr, WeftText *text);
+} WeftChartStyle;
+
+extern const WeftChartStyle _weft_bars_style;
+extern const WeftChartStyle _weft_matrix_style;
+
+char *_weft_chart_format (const WeftChart *self, guint32 row, guint column);
+void _weft_chart_find_extremes (const WeftChart *self, guint32 *least, guint32 *greatest);
+void _weft_chart_paint_legend (const WeftChart *self,
+                               cairo_t *cr,
+                               WeftText *text,
+                               const WeftLegendEntry *entries,
+                               guint n_entries);
+
+G_END_DECLS

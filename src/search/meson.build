@@ -1,0 +1,4 @@
+libweft_sources += files(
+  'weft-criteria.c',
+  'weft-term.c',
+)

@@ -1,0 +1,250 @@
+/* The flat profile, the call trees and the histogram of durations. */
+
+#include "config.h"
+
+#include "statistics/weft-report-private.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "statistics/weft-call-stats.h"
+#include "util/weft-key-table.h"
+
+/* Each path gives a row for each of its callers, so deep recursion would cost its square. */
+#define MOST_CALLERS 16
+
+typedef enum
+{
+  COLUMN_NAME,
+  COLUMN_CALLS,
+  COLUMN_OWN,
+  COLUMN_OWN_SHARE,
+  COLUMN_TOTAL,
+  COLUMN_TOTAL_SHARE,
+  COLUMN_LEAST,
+  COLUMN_MEAN,
+  COLUMN_GREATEST,
+  COLUMN_PARTS,
+  COLUMN_LEAST_PART,
+  COLUMN_GREATEST_PART,
+  COLUMN_CATEGORY,
+  N_COLUMNS,
+} Column;
+
+/* Sets of columns, a bit each. */
+#define COLUMNS(first, last) ((2U << (last)) - (1U << (first)))
+#define SINGLE_CALLS COLUMNS (COLUMN_LEAST, COLUMN_GREATEST)
+#define SPREAD COLUMNS (COLUMN_PARTS, COLUMN_GREATEST_PART)
+
+typedef struct
+{
+  WeftReport *report;
+  const WeftCallStats *stats;
+  guint columns;
+} Writer;
+
+/* Adds those of the @wanted columns that @stats can fill. */
+static Writer
+start_table (WeftReport *report, const WeftCallStats *stats, guint wanted)
+{
+  const WeftTableColumn columns[N_COLUMNS] = {
+    { "name", _ ("Name"), WEFT_UNIT_TEXT },
+    { "calls", _ ("Calls"), WEFT_UNIT_PLAIN },
+    { "self", _ ("Self"), stats->unit },
+    { "self_share", _ ("Self %"), WEFT_UNIT_FRACTION },
+    { "total", _ ("Total"), stats->unit },
+    { "total_share", _ ("Total %"), WEFT_UNIT_FRACTION },
+    { "min", _ ("Min"), stats->unit },
+    { "mean", _ ("Mean"), stats->unit },
+    { "max", _ ("Max"), stats->unit },
+    { "lanes", stats->has_calls ? _ ("Lanes") : _ ("Ranks"), WEFT_UNIT_PLAIN },
+    { "lane_min", stats->has_calls ? _ ("Lane Min") : _ ("Rank Min"), stats->unit },
+    { "lane_max", stats->has_calls ? _ ("Lane Max") : _ ("Rank Max"), stats->unit },
+    { "category", _ ("Category"), WEFT_UNIT_TEXT },
+  };
+
+  if (!stats->has_calls)
+    wanted &= ~(1U << COLUMN_CALLS | SINGLE_CALLS);
+  if (stats->is_quotient)
+    wanted &= ~(1U << COLUMN_OWN_SHARE | 1U << COLUMN_TOTAL_SHARE | SINGLE_CALLS | SPREAD);
+  if (!stats->has_calls && stats->shares.length == 0)
+    wanted &= ~SPREAD;
+
+  for (Column i = 0; i < N_COLUMNS; i++)
+    if (wanted >> i & 1)
+      _weft_report_add_column (report, columns[i].key, columns[i].title, columns[i].unit);
+  report->value_column = 1 + stats->has_calls;
+
+  return (Writer){ report, stats, wanted };
+}
+
+/* A function with no name is the root. */
+static void
+add_row (const Writer *self, guint32 parent, const WeftFunction *function)
+{
+  const WeftCallStats *stats = self->stats;
+  const WeftTally *tally = &function->tally;
+  WeftTrace *trace = self->report->trace;
+  gboolean is_root = function->name == 0;
+  WeftCell cells[N_COLUMNS] = {
+    weft_cell_text (
+        is_root ? _ ("All calls")
+                : weft_catalog_get_name_text (weft_trace_get_catalog (trace), function->name)),
+    is_root ? WEFT_CELL_NONE : weft_cell_integer ((gint64) tally->calls),
+    _weft_cell_amount (stats->is_quotient ? tally->own / tally->own_per : tally->own),
+    _weft_cell_amount (tally->own / stats->tallies->total),
+    _weft_cell_amount (stats->is_quotient ? tally->total / tally->total_per : tally->total),
+    _weft_cell_amount (tally->total / stats->tallies->total),
+    _weft_cell_amount (tally->least),
+    _weft_cell_amount (tally->sum / (double) tally->calls),
+    _weft_cell_amount (tally->greatest),
+    weft_cell_integer (function->n_parts),
+    _weft_cell_amount (function->least_share),
+    _weft_cell_amount (function->greatest_share),
+    weft_cell_text (
+        weft_trace_get_category_label (trace, weft_name_id_get_category (function->name))),
+  };
+  guint count = 0;
+
+  for (Column i = 0; i < N_COLUMNS; i++)
+    if (self->columns >> i & 1)
+      cells[count++] = cells[i];
+  weft_table_add_row (self->report->table, parent, tally->example, cells);
+}
+
+gboolean
+_weft_report_functions (WeftReport *self,
+                        const WeftSubject *subject,
+                        GCancellable *cancellable,
+                        GError **error)
+{
+  g_autoptr (WeftCallStats) stats = weft_call_stats_new (subject, cancellable, error);
+  g_autoptr (GArray) functions = NULL;
+  Writer writer;
+
+  if (stats == NULL)
+    return FALSE;
+
+  writer = start_table (self, stats, COLUMNS (COLUMN_NAME, COLUMN_CATEGORY));
+  functions = weft_call_stats_dup_functions (stats);
+  self->chart = WEFT_CHART_BARS;
+  self->is_ranking = TRUE;
+  for (guint i = 0; i < functions->len; i++)
+    {
+      const WeftFunction *function = &g_array_index (functions, WeftFunction, i);
+
+      add_row (&writer, WEFT_NONE, function);
+      _weft_report_add_bar (self)->of[weft_name_id_get_category (function->name)] = 1;
+    }
+
+  return TRUE;
+}
+
+gboolean
+_weft_report_call_tree (WeftReport *self,
+                        const WeftSubject *subject,
+                        GCancellable *cancellable,
+                        GError **error)
+{
+  WeftProfile *profile = weft_subject_get_profile (subject);
+  g_autoptr (WeftCallStats) stats = NULL;
+  Writer writer;
+
+  self->chart = WEFT_CHART_FLAME;
+  if (profile != NULL)
+    {
+      self->tree = weft_call_tree_new (profile, subject->metric, subject->part);
+      g_object_unref (self->table);
+      self->table = weft_call_tree_to_table (self->tree, subject->profile);
+      return TRUE;
+    }
+
+  if ((stats = weft_call_stats_new (subject, cancellable, error)) == NULL)
+    return FALSE;
+
+  self->tree = weft_call_tree_ref (stats->tree);
+  writer = start_table (self, stats, COLUMNS (COLUMN_NAME, COLUMN_GREATEST));
+  for (const WeftFrame *frame = self->tree->frames;
+       frame < self->tree->frames + self->tree->n_frames; frame++)
+    add_row (&writer, frame->parent,
+             &(WeftFunction){ .name = stats->nodes[frame->node].name,
+                              .tally = stats->tallies[frame->node] });
+
+  return TRUE;
+}
+
+typedef struct
+{
+  guint32 parent;
+  WeftFunction function;
+} Caller;
+
+static void
+add_to_callers (const WeftCallStats *stats, guint32 node, WeftKeyTable *ids, WeftVector *callers)
+{
+  const WeftTally *tally = &stats->tallies[node];
+  guint32 row = WEFT_NONE;
+
+  for (guint depth = 0; node != WEFT_PROFILE_ROOT && depth <= MOST_CALLERS; depth++)
+    {
+      Caller caller = { row, { .name = stats->nodes[node].name, .tally = WEFT_TALLY_NONE } };
+
+      row = weft_key_table_add (ids, &(guint64){ weft_id_pair (row, caller.function.name) }, 1);
+      if (row == callers->length)
+        *weft_vector_push (callers, Caller) = caller;
+      weft_tally_add (&weft_vector_index (callers, Caller, row).function.tally, tally);
+      node = stats->nodes[node].parent;
+    }
+}
+
+/* Under each function, its calls and its own amount are split up by who called it. */
+gboolean
+_weft_report_callers (WeftReport *self,
+                      const WeftSubject *subject,
+                      GCancellable *cancellable,
+                      GError **error)
+{
+  g_autoptr (WeftCallStats) stats = weft_call_stats_new (subject, cancellable, error);
+  g_autoptr (GArray) functions = NULL;
+  g_auto (WeftKeyTable) ids = { 0 };
+  g_auto (WeftVector) callers = { 0 };
+  Writer writer;
+
+  if (stats == NULL)
+    return FALSE;
+
+  functions = weft_call_stats_dup_functions (stats);
+  for (guint i = 0; i < functions->len; i++)
+    {
+      WeftNameId name = g_array_index (functions, WeftFunction, i).name;
+
+      weft_key_table_add (&ids, &(guint64){ weft_id_pair (WEFT_NONE, name) }, 1);
+      *weft_vector_push (&callers, Caller) =
+          (Caller){ WEFT_NONE, { .name = name, .tally = WEFT_TALLY_NONE } };
+    }
+  for (guint32 node = 1; node < stats->n_nodes; node++)
+    if (stats->tallies[node].example.kind != WEFT_REF_NONE)
+      add_to_callers (stats, node, &ids, &callers);
+
+  writer = start_table (self, stats, COLUMNS (COLUMN_NAME, COLUMN_OWN_SHARE) | SINGLE_CALLS);
+  for (gsize i = 0; i < callers.length; i++)
+    add_row (&writer, weft_vector_index (&callers, Caller, i).parent,
+             &weft_vector_index (&callers, Caller, i).function);
+
+  return TRUE;
+}
+
+gboolean
+_weft_report_durations (WeftReport *self,
+                        const WeftSubject *subject,
+                        GCancellable *cancellable,
+                        GError **error)
+{
+  WeftSubject times = *subject;
+  g_autoptr (WeftCallStats) stats = NULL;
+
+  times.quantity = WEFT_QUANTITY_DEFAULT;
+  if ((stats = weft_call_stats_new (&times, cancellable, error)) != NULL)
+    _weft_report_add_histogram (self, &stats->durations, stats->unit);
+
+  return stats != NULL;
+}

@@ -1,0 +1,141 @@
+/* Reports with a bar for each lane. */
+
+#include "config.h"
+
+#include "statistics/weft-report-private.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "statistics/weft-call-stats.h"
+#include "util/weft-error.h"
+
+static void
+add_category_columns (WeftReport *self, guint16 categories, WeftUnit unit)
+{
+  static const char *const keys[WEFT_N_CATEGORIES] = {
+    "none",   "computation", "library", "runtime",  "device",  "compilation", "memory", "io",
+    "openmp", "threads",     "mpi",     "transfer", "waiting", "measurement", "other",  "problem",
+  };
+
+  WEFT_FOREACH_CATEGORY (category, categories)
+    _weft_report_add_column (self, keys[category],
+                             weft_trace_get_category_label (self->trace, category), unit);
+}
+
+static void
+add_part (WeftReport *self, const WeftSubject *subject, guint32 part, guint16 categories)
+{
+  WeftProfile *profile = weft_subject_get_profile (subject);
+  const WeftBar *bar = &weft_vector_last (&self->marks, WeftBar);
+  g_autofree char *label = profile != NULL ? g_strdup (weft_profile_get_part (profile, part)->label)
+                                           : weft_trace_dup_lane_label (self->trace, part);
+  WeftCell cells[WEFT_N_CATEGORIES + 2] = { weft_cell_text (label) };
+  guint count = 2;
+  double sum = 0;
+
+  WEFT_FOREACH_CATEGORY (category, categories)
+    {
+      cells[count++] = _weft_cell_amount (bar->of[category]);
+      sum += bar->of[category];
+    }
+  cells[1] = _weft_cell_amount (sum);
+
+  weft_table_add_row (self->table, WEFT_NONE,
+                      profile != NULL
+                          ? (WeftRef){ WEFT_REF_CALL, subject->profile, part, WEFT_PROFILE_ROOT }
+                          : (WeftRef){ .kind = WEFT_REF_LANE, .owner = part },
+                      cells);
+}
+
+gboolean
+_weft_report_lanes (WeftReport *self,
+                    const WeftSubject *subject,
+                    GCancellable *cancellable,
+                    GError **error)
+{
+  g_autoptr (WeftCallStats) stats = weft_call_stats_new (subject, cancellable, error);
+  const WeftProfileCell *shares;
+  guint16 categories;
+
+  if (stats == NULL)
+    return FALSE;
+  if (stats->is_quotient || (!stats->has_calls && stats->shares.length == 0))
+    return weft_fail (error, WEFT_ERROR_UNSUPPORTED, _ ("“%s” cannot be split up by category"),
+                      weft_profile_get_metric_name (stats->tree->profile, stats->tree->metric));
+
+  shares = stats->shares.data;
+  categories = stats->tree->categories;
+  _weft_report_add_column (self, "name", _ ("Name"), WEFT_UNIT_TEXT);
+  _weft_report_add_column (self, "total", _ ("Total"), stats->unit);
+  add_category_columns (self, categories, stats->unit);
+  self->chart = WEFT_CHART_BARS;
+  self->value_column = 1;
+
+  for (gsize i = 0; i < stats->shares.length;)
+    {
+      WeftBar *bar = _weft_report_add_bar (self);
+      guint32 part = shares[i].part;
+
+      for (; i < stats->shares.length && shares[i].part == part; i++)
+        bar->of[weft_name_id_get_category (stats->nodes[shares[i].node].name)] += shares[i].value;
+      add_part (self, subject, part, categories);
+    }
+
+  return TRUE;
+}
+
+static void
+add_device (WeftReport *self, const WeftSubject *subject, WeftLaneId id)
+{
+  const WeftLane *lane = weft_trace_get_lane (self->trace, id);
+  WeftRange range = weft_subject_get_lane_range (subject, id);
+  WeftTime length = MIN (subject->range.end, weft_trace_get_duration (self->trace))
+                    - MAX (subject->range.begin, 0);
+  double scale = weft_quantity_get_scale (WEFT_QUANTITY_DEFAULT, self->trace, WEFT_QUANTITY_TIME);
+  g_autofree char *label = weft_trace_dup_lane_label (self->trace, id);
+  WeftBar *bar = _weft_report_add_bar (self);
+  WeftShares before, after;
+  double busy = 0, copying;
+
+  weft_track_sum_before (lane->tracks, range.begin, &before);
+  weft_track_sum_before (lane->tracks, range.end, &after);
+  WEFT_FOREACH_CATEGORY (category, lane->tracks->categories)
+    busy += bar->of[category] = (double) (after.of[category] - before.of[category]) * scale;
+  copying = bar->of[WEFT_CATEGORY_TRANSFER] + bar->of[WEFT_CATEGORY_MEMORY];
+
+  weft_table_add_row (self->table, WEFT_NONE, (WeftRef){ .kind = WEFT_REF_LANE, .owner = id },
+                      (WeftCell[]){
+                          weft_cell_text (label),
+                          _weft_cell_amount (busy / (length * scale)),
+                          _weft_cell_amount (bar->of[WEFT_CATEGORY_DEVICE]),
+                          _weft_cell_amount (copying),
+                          _weft_cell_amount (busy - bar->of[WEFT_CATEGORY_DEVICE] - copying),
+                          _weft_cell_amount (MAX (length * scale - busy, 0)),
+                      });
+}
+
+gboolean
+_weft_report_devices (WeftReport *self,
+                      const WeftSubject *subject,
+                      GCancellable *cancellable,
+                      GError **error)
+{
+  WeftUnit unit = weft_trace_get_time_unit (self->trace);
+
+  _weft_report_add_column (self, "name", _ ("Stream"), WEFT_UNIT_TEXT);
+  _weft_report_add_column (self, "busy_share", _ ("Busy"), WEFT_UNIT_FRACTION);
+  _weft_report_add_column (self, "kernel", _ ("Kernels"), unit);
+  _weft_report_add_column (self, "copy", _ ("Copies"), unit);
+  _weft_report_add_column (self, "other", _ ("Other"), unit);
+  _weft_report_add_column (self, "idle", _ ("Idle"), unit);
+  self->chart = WEFT_CHART_BARS;
+  self->value_column = 1;
+
+  for (WeftLaneId lane = 0; lane < weft_trace_get_n_lanes (self->trace); lane++)
+    if (weft_trace_get_lane_info (self->trace, lane)->kind == WEFT_LANE_DEVICE
+        && weft_trace_get_lane (self->trace, lane)->n_tracks > 0
+        && weft_criteria_accepts_lane (subject->filter, lane))
+      add_device (self, subject, lane);
+
+  return TRUE;
+}

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "model/weft-trace.h"
+
+G_BEGIN_DECLS
+
+/* In place of a counter. */
+#define WEFT_QUANTITY_TIME (WEFT_NONE - 1)
+
+/**
+ * WeftQuantity:
+ * @amount: a counter, or %WEFT_QUANTITY_TIME
+ * @per: what it is divided by: a counter, %WEFT_QUANTITY_TIME for a rate, or %WEFT_NONE
+ *
+ * What is added up in calls. A counter that is a level is weighted by time, so it is always
+ * divided.
+ */
+typedef struct
+{
+  WeftCounterId amount;
+  WeftCounterId per;
+} WeftQuantity;
+
+#define WEFT_QUANTITY_DEFAULT ((WeftQuantity){ WEFT_QUANTITY_TIME, WEFT_NONE })
+
+GArray *weft_trace_list_counters (WeftTrace *trace);
+const char *weft_quantity_get_term_name (WeftTrace *trace, WeftCounterId counter);
+WeftQuantity weft_quantity_make (WeftTrace *trace, WeftCounterId amount, WeftCounterId per);
+char *weft_quantity_dup_name (WeftQuantity self, WeftTrace *trace);
+gboolean weft_quantity_covers (WeftQuantity self, const WeftLane *lane);
+double weft_quantity_get_scale (WeftQuantity self, WeftTrace *trace, WeftCounterId term);
+
+/**
+ * WeftMeter:
+ *
+ * How much of a counter, or of time, a lane has used up to a moment. Between two samples, a running
+ * total rises evenly and a level holds. The moments must not go back.
+ */
+typedef struct
+{
+  const WeftSeries *series;
+  WeftTime origin;
+  guint32 row;
+  double so_far;
+} WeftMeter;
+
+WeftMeter weft_meter_start (const WeftLane *lane, WeftCounterId counter, WeftTime time);
+double weft_meter_read_series (WeftMeter *self, WeftTime time);
+
+static inline double
+weft_meter_read (WeftMeter *self, WeftTime time)
+{
+  return self->series == NULL ? (double) (time - self->origin)
+                              : weft_meter_read_series (self, time);
+}
+
+G_END_DECLS
