@@ -14,6 +14,7 @@
 #include "graph/weft-graph-request.h"
 #include "loading/weft-load.h"
 #include "paint/graph/weft-graph-painter.h"
+#include "util/weft-vector.h"
 
 #define ROUNDS 7
 #define FRAMES 40
@@ -58,7 +59,7 @@ compare_doubles (gconstpointer a, gconstpointer b)
 {
   double p = *(const double *) a, q = *(const double *) b;
 
-  return (p > q) - (p < q);
+  return WEFT_COMPARE (p, q);
 }
 
 static double

@@ -28,6 +28,7 @@ libweft_sources += files(
   'weft-node-history.c',
   'weft-node-matcher.c',
   'weft-node-pairing.c',
+  'weft-port-order.c',
   'weft-reduction.c',
   'weft-scene-blocks.c',
   'weft-scene-draft.c',

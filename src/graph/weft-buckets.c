@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "graph/weft-buckets.h"
+#include "util/weft-vector.h"
 
 #include <string.h>
 
@@ -83,7 +84,7 @@ compare_slots (gconstpointer a, gconstpointer b, gpointer user_data)
   const WeftEdge *edges = user_data;
   guint32 p = edges[*(const guint32 *) a].to_slot, q = edges[*(const guint32 *) b].to_slot;
 
-  return (p > q) - (p < q);
+  return WEFT_COMPARE (p, q);
 }
 
 /* The edges into each node, in the order of their slots. */

@@ -16,6 +16,7 @@ typedef struct
   gint32 number; /* the method, or the index of the bytecode */
   WeftPositionId position;
   const char *text;
+  guint32 n_nodes; /* with those of all below it */
 } Entry;
 
 typedef struct
@@ -47,7 +48,8 @@ find_entry (Builder *self, guint32 parent, gint32 number)
   if (entry == WEFT_ID_MAP_MISSING)
     {
       entry = self->entries.length;
-      *weft_vector_push (&self->entries, Entry) = (Entry){ parent, is_method, number, 0, NULL };
+      *weft_vector_push (&self->entries, Entry) =
+          (Entry){ .parent = parent, .is_method = is_method, .number = number };
       weft_id_map_insert (&self->by_key, key, entry);
     }
 
@@ -97,6 +99,27 @@ find_position (Builder *self, WeftPositionId id, WeftVector *stack)
   return entry;
 }
 
+/* Returns how many of the nodes have an entry. */
+static guint32
+count_nodes (Builder *self, const guint32 *node_entries, guint32 n_nodes)
+{
+  guint32 total = 0;
+
+  for (guint32 i = 0; i < n_nodes; i++)
+    if (node_entries[i] != WEFT_NONE)
+      get_entry (self, node_entries[i])->n_nodes++;
+
+  for (guint32 i = self->entries.length; i-- > 0;)
+    {
+      const Entry *entry = get_entry (self, i);
+
+      *(entry->parent != WEFT_NONE ? &get_entry (self, entry->parent)->n_nodes : &total) +=
+          entry->n_nodes;
+    }
+
+  return total;
+}
+
 /* An instruction is an index that rises, and a mnemonic. Other lines annotate it, as "0 key: 1". */
 static void
 add_bytecodes (Builder *self, guint32 owner, const char *listing)
@@ -121,8 +144,9 @@ add_bytecodes (Builder *self, guint32 owner, const char *listing)
     }
 }
 
+/* Methods that left no nodes in this graph are only named, unless no node says where it is from. */
 static void
-name_methods (Builder *self)
+name_methods (Builder *self, gboolean has_positions)
 {
   for (guint32 i = 0, count = self->entries.length; i < count; i++)
     {
@@ -135,7 +159,7 @@ name_methods (Builder *self)
       get_entry (self, i)->text = method != NULL
                                       ? weft_catalog_get_string (self->catalog, method->name)
                                       : _ ("Unnamed method");
-      if (method != NULL)
+      if (method != NULL && (get_entry (self, i)->n_nodes > 0 || !has_positions))
         add_bytecodes (self, i, weft_catalog_get_string (self->catalog, method->bytecodes));
     }
 }
@@ -166,12 +190,11 @@ compare_entries (gconstpointer a, gconstpointer b, gpointer user_data)
 
 /* Returns: (transfer full): the line of each entry, when the tree is written out depth first */
 static guint32 *
-write_lines (Builder *self, const guint32 *n_own_nodes)
+write_lines (Builder *self)
 {
   guint32 count = self->entries.length, next_root = 0;
   guint32 *numbers = g_new (guint32, count);
   g_autofree guint32 *sizes = g_new0 (guint32, count);
-  g_autofree guint32 *n_nodes = g_memdup2 (n_own_nodes, count * sizeof *n_own_nodes);
   WeftCodeLine *lines = g_new (WeftCodeLine, count);
   g_auto (WeftBuckets) children = { 0 };
 
@@ -181,11 +204,14 @@ write_lines (Builder *self, const guint32 *n_own_nodes)
 
       sizes[i]++;
       if (parent != WEFT_NONE)
-        {
-          sizes[parent] += sizes[i];
-          n_nodes[parent] += n_nodes[i];
-        }
+        sizes[parent] += sizes[i];
     }
+
+  for (int has_nodes = TRUE; has_nodes >= FALSE; has_nodes--)
+    for (guint32 i = 0; i < count; i++)
+      if (get_entry (self, i)->parent == WEFT_NONE
+          && (get_entry (self, i)->n_nodes > 0) == has_nodes)
+        numbers[i] = (next_root += sizes[i]) - sizes[i];
 
   weft_buckets_init_by (&children, count, get_entry (self, 0), parent, count);
   for (guint32 i = 0; i < count; i++)
@@ -193,12 +219,10 @@ write_lines (Builder *self, const guint32 *n_own_nodes)
       const Entry *entry = get_entry (self, i);
       guint32 depth = 0, next;
 
-      if (entry->parent == WEFT_NONE)
-        numbers[i] = (next_root += sizes[i]) - sizes[i];
-      else
+      if (entry->parent != WEFT_NONE)
         depth = lines[numbers[entry->parent]].depth + entry->is_method;
       lines[numbers[i]] = (WeftCodeLine){ describe (self, entry), entry->is_method, depth,
-                                          numbers[i] + sizes[i], n_nodes[i] };
+                                          numbers[i] + sizes[i], entry->n_nodes };
 
       next = numbers[i] + 1;
       weft_rows_sort (weft_buckets_get (&children, i), weft_buckets_count (&children, i),
@@ -228,7 +252,6 @@ weft_code_listing_new (const WeftGraphSet *set, const WeftGraph *graph)
                    .group = graph->group,
                    .listing = listing };
   g_auto (WeftVector) stack = { 0 };
-  g_autofree guint32 *n_nodes = NULL;
   g_autofree guint32 *numbers = NULL;
   guint32 *lines = listing->node_lines = g_new (guint32, graph->n_nodes);
 
@@ -237,14 +260,9 @@ weft_code_listing_new (const WeftGraphSet *set, const WeftGraph *graph)
     add_inlining_tree (&self, group);
   for (guint32 i = 0; i < graph->n_nodes; i++)
     lines[i] = find_position (&self, graph->nodes[i].position, &stack);
-  name_methods (&self);
+  name_methods (&self, count_nodes (&self, lines, graph->n_nodes) > 0);
 
-  n_nodes = g_new0 (guint32, self.entries.length + 1);
-  for (guint32 i = 0; i < graph->n_nodes; i++)
-    if (lines[i] != WEFT_NONE)
-      n_nodes[lines[i]]++;
-
-  numbers = write_lines (&self, n_nodes);
+  numbers = write_lines (&self);
   for (guint32 i = 0; i < graph->n_nodes; i++)
     if (lines[i] != WEFT_NONE)
       lines[i] = numbers[lines[i]];

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "graph/weft-port-order.h"
 #include "graph/weft-scene-draft.h"
 #include "util/weft-format.h"
 #include "util/weft-id-map.h"
@@ -198,6 +199,7 @@ weft_graph_scene_new (WeftGraphSet *set,
     input.previous = nudged = weft_layout_dup_nudged (input.previous, options->nudge.box,
                                                       options->nudge.dx, options->nudge.dy);
 
+  weft_graph_scene_order_ports (self, &input, options->previous, cancellable);
   self->layout = weft_layout_new (&input, cancellable, error);
   return self->layout != NULL ? g_steal_pointer (&self) : NULL;
 }

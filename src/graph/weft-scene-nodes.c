@@ -185,7 +185,7 @@ compare_outputs (gconstpointer a, gconstpointer b, gpointer user_data)
   guint64 p = get_output_key (user_data, *(const guint32 *) a);
   guint64 q = get_output_key (user_data, *(const guint32 *) b);
 
-  return (p > q) - (p < q);
+  return WEFT_COMPARE (p, q);
 }
 
 static int
@@ -194,7 +194,7 @@ compare_inputs (gconstpointer a, gconstpointer b, gpointer user_data)
   guint32 p = get_wire (user_data, *(const guint32 *) a)->to_slot;
   guint32 q = get_wire (user_data, *(const guint32 *) b)->to_slot;
 
-  return (p > q) - (p < q);
+  return WEFT_COMPARE (p, q);
 }
 
 static void

@@ -34,6 +34,26 @@ test_ports_are_in_slot_order (void)
 }
 
 static void
+test_folded_ports_face_their_uses (void)
+{
+  const WeftGraphRule fold = { .action = WEFT_RULE_FOLD, .nodes = { NULL, "p" } };
+  g_auto (Sketch) sketch = sketch_new ("start-p1 start-p2 start-p3 p3-call p1-call p2-call");
+  WeftSceneOptions options = { .filters = { .rules = &fold, .n_rules = 1 } };
+  g_autoptr (WeftGraphScene) first = sketch_show (&sketch, &options);
+  g_autoptr (WeftGraphScene) next = NULL;
+
+  options.previous = first;
+  next = sketch_show (&sketch, &options);
+  for (guint32 i = 0; i < 3; i++)
+    {
+      g_assert_cmpstr (sketch_get_name (&sketch, first->cells[i].node), ==,
+                       ((const char *[]){ "p3", "p1", "p2" })[i]);
+      g_assert_cmpuint (next->cells[i].node, ==, first->cells[i].node);
+      g_assert_cmpuint (next->places[next->cells[i].node].cell, ==, i);
+    }
+}
+
+static void
 test_hits (void)
 {
   g_auto (Sketch) sketch = sketch_new ("start>if if>a if>b x-a");
@@ -169,6 +189,7 @@ main (int argc, char **argv)
   weft_test_init (&argc, &argv);
 
   g_test_add_func ("/scene/ports-are-in-slot-order", test_ports_are_in_slot_order);
+  g_test_add_func ("/scene/folded-ports-face-their-uses", test_folded_ports_face_their_uses);
   g_test_add_func ("/scene/hits", test_hits);
   g_test_add_func ("/scene/stubs-lead-to-each-other", test_stubs_lead_to_each_other);
   g_test_add_func ("/scene/painting", test_painting);

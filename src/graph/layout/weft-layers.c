@@ -171,6 +171,9 @@ add_trunk (WeftLayers *self, WeftTrunk *trunk)
                                     : weft_layers_get_lane_x (self, at, trunk->lane);
   int reached = 1;
 
+  if (trunk->direction > 0 && self->input->boxes[at].has_loose_outputs)
+    offset = self->input->boxes[at].width / 2;
+
   trunk->first_waypoint = self->n_vertices;
   for (guint32 i = 0; i < trunk->n_edges; i++)
     {

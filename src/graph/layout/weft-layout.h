@@ -26,6 +26,7 @@ typedef enum
  * @cluster: the frame around it; unused without clusters
  * @previous: the same box in the previous layout, or %WEFT_NONE; unused without one
  * @is_held: it stays at its previous place even if that stretches its edges
+ * @has_loose_outputs: its edges are arranged as if they all left by its middle
  */
 typedef struct
 {
@@ -35,6 +36,7 @@ typedef struct
   guint32 previous;
   WeftLayoutPin pin;
   gboolean is_held;
+  gboolean has_loose_outputs;
 } WeftLayoutBox;
 
 /* How hard an edge tries to be short and straight. */

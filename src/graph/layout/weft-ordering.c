@@ -6,7 +6,11 @@
 
 #include "graph/layout/weft-crossings.h"
 #include "graph/layout/weft-rethreading.h"
+#include "util/weft-hash.h"
+#include "util/weft-vector.h"
 
+#define MAX_ATTEMPTS 8
+#define ATTEMPT_BUDGET 1600 /* segments */
 #define SIFT_REACH 24
 #define RETHREADING_BUDGET 1600000
 
@@ -27,7 +31,17 @@ compare_keys (gconstpointer a, gconstpointer b, gpointer user_data)
   const float *keys = user_data;
   float p = keys[*(const guint32 *) a], q = keys[*(const guint32 *) b];
 
-  return (p > q) - (p < q);
+  return WEFT_COMPARE (p, q);
+}
+
+static void
+sort_by_keys (Ordering *self)
+{
+  const WeftBuckets *rows = &self->layers->rows;
+
+  for (guint32 layer = 0; layer < self->layers->n_layers; layer++)
+    weft_rows_sort (weft_buckets_get (rows, layer), weft_buckets_count (rows, layer), compare_keys,
+                    self->keys);
 }
 
 /* The layer at the far end of the segments that have their @side in @layer, or %WEFT_NONE. */
@@ -234,33 +248,71 @@ keep_if_better (Ordering *self, Best *best)
 }
 
 static void
-order_afresh (Ordering *self, GCancellable *cancellable)
+restore (Ordering *self, const Best *best)
 {
-  WeftLayers *layers = self->layers;
-  gsize size = layers->n_vertices * sizeof (guint32);
-  g_autofree guint32 *rows = g_memdup2 (layers->rows.rows, size);
-  guint n_sweeps = weft_layout_get_effort (layers->n_segments, 3, 32);
-  guint n_starts = n_sweeps >= 12 ? 2 : 1;
-  Best best = { rows, G_MAXUINT64 };
+  memcpy (self->layers->rows.rows, best->rows, self->layers->n_vertices * sizeof (guint32));
+}
 
-  for (guint start = 0; start < n_starts; start++)
+static void
+shuffle (Ordering *self, guint seed)
+{
+  for (guint32 i = 0; i < self->layers->n_vertices; i++)
+    self->keys[i] = (guint16) weft_hash_mix (weft_hash_mix (0, seed), i);
+  sort_by_keys (self);
+}
+
+/* Two starts come from walks, and any further ones from a shuffle. */
+static void
+try_starts (Ordering *self,
+            guint first,
+            guint count,
+            guint n_sweeps,
+            Best *best,
+            GCancellable *cancellable)
+{
+  for (guint start = first; start < first + count; start++)
     {
-      order_by_walk (self, start == 0 ? WEFT_LOWER : WEFT_UPPER);
-      keep_if_better (self, &best);
-      for (guint i = 0; i < n_sweeps / n_starts && best.crossings > 0; i++)
-        {
-          if (g_cancellable_is_cancelled (cancellable))
-            return;
+      if (start < 2)
+        order_by_walk (self, start == 0 ? WEFT_LOWER : WEFT_UPPER);
+      else
+        shuffle (self, start);
 
+      keep_if_better (self, best);
+      for (guint i = 0;
+           i < n_sweeps && best->crossings > 0 && !g_cancellable_is_cancelled (cancellable); i++)
+        {
           sweep (self, (i + start) % 2 == 0);
           sift_all (self, (i + start) % 2 != 0, i % 4 >= 2);
-          keep_if_better (self, &best);
+          keep_if_better (self, best);
         }
     }
 
-  memcpy (layers->rows.rows, rows, size);
-  if (best.crossings > 0)
-    weft_layers_rethread (layers, RETHREADING_BUDGET);
+  restore (self, best);
+}
+
+/* Every crossing in a small graph is seen, and there is time to try several times over. */
+static void
+order_afresh (Ordering *self, GCancellable *cancellable)
+{
+  WeftLayers *layers = self->layers;
+  g_autofree guint32 *best_rows = g_new (guint32, layers->n_vertices);
+  g_autofree guint32 *rows = g_new (guint32, layers->n_vertices);
+  guint n_sweeps = weft_layout_get_effort (layers->n_segments, 4, 32);
+  guint n_starts = n_sweeps >= 12 ? 2 : 1;
+  guint n_attempts = CLAMP (ATTEMPT_BUDGET / (layers->n_segments + 1), 1, MAX_ATTEMPTS);
+  Best best = { best_rows, G_MAXUINT64 };
+
+  for (guint i = 0; i < n_attempts && best.crossings > 0; i++)
+    {
+      Best attempt = { rows, G_MAXUINT64 };
+
+      try_starts (self, i * n_starts, n_starts, n_sweeps / n_starts, &attempt, cancellable);
+      if (attempt.crossings > 0)
+        weft_layers_rethread (layers, RETHREADING_BUDGET);
+      keep_if_better (self, &best);
+    }
+
+  restore (self, &best);
 }
 
 /* The vertices' x holds where the hints put them. */
@@ -271,9 +323,7 @@ order_by_hints (Ordering *self)
 
   for (guint32 i = 0; i < layers->n_vertices; i++)
     self->keys[i] = layers->vertices[i].x + layers->vertices[i].width / 2.f;
-  for (guint32 layer = 0; layer < layers->n_layers; layer++)
-    weft_rows_sort (weft_buckets_get (&layers->rows, layer),
-                    weft_buckets_count (&layers->rows, layer), compare_keys, self->keys);
+  sort_by_keys (self);
 
   sift_all (self, TRUE, FALSE);
   sift_all (self, FALSE, FALSE);

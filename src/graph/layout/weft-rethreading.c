@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "graph/layout/weft-crossings.h"
+#include "util/weft-vector.h"
 
 #define MAX_PASSES 8
 
@@ -111,7 +112,7 @@ get_passing_cost (const Rethreading *self, guint32 vertex, guint32 other)
             gint64 apart = get_port (self, segment, !side) - port;
 
             if (!self->is_on_thread[segment->ends[!side]])
-              cost += ((apart > 0) - (apart < 0)) * weft_segment_get_weight (own)
+              cost += WEFT_COMPARE (apart, 0) * weft_segment_get_weight (own)
                       * weft_segment_get_weight (segment);
           }
       }
@@ -132,7 +133,7 @@ get_fanning_cost (const Rethreading *self, guint32 stitch, int side, guint32 oth
       int apart = segment->offsets[!side] - own->offsets[!side];
 
       if (segment->ends[!side] == own->ends[!side])
-        cost += ((apart > 0) - (apart < 0)) * weft_segment_get_weight (segment);
+        cost += WEFT_COMPARE (apart, 0) * weft_segment_get_weight (segment);
     }
 
   return cost * weft_segment_get_weight (own);
