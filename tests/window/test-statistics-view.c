@@ -42,10 +42,9 @@ click_frame (WeftWindow *window, const char *name)
   guint32 frame = find_frame (window, name);
   WeftRange range = weft_flame_get_range (flame, frame);
 
-  weft_test_click (
-      weft_test_find_widget (window, WEFT_TYPE_FLAME_CANVAS),
-      weft_viewport_get_x (&flame->viewport, range.begin + (range.end - range.begin) / 2),
-      (flame->tree->frames[frame].depth + 0.5) * WEFT_FLAME_ROW_HEIGHT);
+  weft_test_click (weft_test_find_widget (window, WEFT_TYPE_FLAME_CANVAS),
+                   weft_viewport_get_x (&flame->viewport, (range.begin + range.end) / 2.0L),
+                   (flame->tree->frames[frame].depth + 0.5) * WEFT_FLAME_ROW_HEIGHT);
 }
 
 /* Takes the entry after the one that reads @label. */
