@@ -241,7 +241,8 @@ append_printable (GString *text, const char *part, const char *after)
 {
   g_autofree char *printable = weft_format_printable (part);
 
-  g_string_append (g_string_append (text, printable), after);
+  g_string_append (text, printable);
+  g_string_append (text, after);
 }
 
 /**

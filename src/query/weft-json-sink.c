@@ -168,7 +168,8 @@ append_attributes (JsonSink *self)
           || ((attribute->flags & WEFT_ATTRIBUTE_NESTED) && !self->separates_nested))
         continue;
 
-      g_string_append (g_string_append (printer->text, before), self->is_pretty ? "\t" : "");
+      g_string_append (printer->text, before);
+      g_string_append (printer->text, self->is_pretty ? "\t" : "");
       append_attribute (printer, attribute);
       before = ",\n";
     }

@@ -167,8 +167,8 @@ join_stack (CaliLabels *self, const WeftField *values, guint count)
   WeftFieldBuffer buffer;
 
   for (guint i = count; i-- > 0;)
-    g_string_append (g_string_append (text, weft_field_get_text (&values[i], &buffer)),
-                     i > 0 ? "/" : "");
+    g_string_append_printf (text, "%s%s", weft_field_get_text (&values[i], &buffer),
+                            i > 0 ? "/" : "");
 
   return weft_property_string (get_key (self, values->attribute),
                                weft_catalog_add_string (self->cache.catalog, text->str));

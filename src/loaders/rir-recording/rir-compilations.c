@@ -154,7 +154,7 @@ append_slot (GString *text, const RirSlot *slot, const RirSlot *before)
   weft_append_unsigned (text, slot->index);
   g_string_append (text, "  ");
   if (before != NULL)
-    g_string_append (g_string_append (text, before->state), " → ");
+    g_string_append_printf (text, "%s → ", before->state);
   g_string_append_c (g_string_append (text, slot->state), '\n');
 }
 
