@@ -172,6 +172,22 @@ add_preferences (GApplication *self)
   on_style_changed (ADW_APPLICATION (self));
 }
 
+/* GTK reads the icon theme at the first lookup, which any thread may make. */
+static void
+read_icon_theme (GTask *task, gpointer theme, gpointer data, GCancellable *cancellable)
+{
+  g_task_return_boolean (task, gtk_icon_theme_has_icon (theme, APPLICATION_ID));
+}
+
+static void
+prepare_icons (void)
+{
+  g_autoptr (GTask) task =
+      g_task_new (gtk_icon_theme_get_for_display (gdk_display_get_default ()), NULL, NULL, NULL);
+
+  g_task_run_in_thread (task, read_icon_theme);
+}
+
 static void
 weft_application_startup (GApplication *application)
 {
@@ -200,6 +216,7 @@ weft_application_startup (GApplication *application)
 
   G_APPLICATION_CLASS (weft_application_parent_class)->startup (application);
 
+  prepare_icons ();
   gtk_window_set_default_icon_name (APPLICATION_ID);
   add_preferences (application);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),

@@ -9,6 +9,9 @@
 /* Of the 16 ms of a frame, what the plot may take. */
 #define PLOT_TIME (8 * G_TIME_SPAN_MILLISECOND)
 
+/* The first plot has fonts to find, and no earlier picture can stand in for it. */
+#define FIRST_PLOT_TIME (50 * G_TIME_SPAN_MILLISECOND)
+
 /* Rows start fitted, unless that takes their labels away and scrolling through them is feasible. */
 #define LEAST_FITTED_HEIGHT 9
 #define MOST_SCROLLED_ROWS 400
@@ -254,7 +257,8 @@ weft_lane_canvas_draw (WeftCanvas *canvas, cairo_t *cr, int width, int height)
   WeftScene *scene = &self->scene;
   const WeftViewport *viewport = &scene->viewport;
   const WeftRange *measured = weft_session_get_measured_range (get_session (self));
-  gint64 deadline = g_get_monotonic_time () + PLOT_TIME;
+  gboolean is_first = weft_frame_renderer_get_frame (self->plot_renderer) == NULL;
+  gint64 deadline = g_get_monotonic_time () + (is_first ? FIRST_PLOT_TIME : PLOT_TIME);
   WeftText *text = weft_canvas_get_text (canvas);
   double left = self->labels_width;
   const WeftFrame *frame;
