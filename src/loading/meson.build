@@ -1,6 +1,7 @@
 libweft_sources += files(
   'weft-archive-folder.c',
   'weft-feed.c',
+  'weft-gunzip.c',
   'weft-inputs.c',
   'weft-lines.c',
   'weft-load.c',
@@ -14,4 +15,5 @@ libweft_sources += files(
 libweft_deps += [
   dependency('gmodule-no-export-2.0'),
   dependency('libarchive'),
+  dependency('zlib'),
 ]

@@ -13,6 +13,7 @@
 struct _WeftUnpacker
 {
   struct archive *archive;
+  WeftGunzip *gunzip; /* before @archive, if the outermost layer is gzip */
   WeftReadFunc read;
   gpointer user_data;
   GError *read_error;
@@ -25,7 +26,7 @@ struct _WeftUnpacker
 gboolean
 weft_unpacker_recognises (const char *head, gsize length)
 {
-  static const char *const signatures[] = { "\x1f\x8b\x08", "BZh", "\xfd\x37zXZ",
+  static const char *const signatures[] = { WEFT_GZIP_SIGNATURE, "BZh", "\xfd\x37zXZ",
                                             "\x28\xb5\x2f\xfd", "PK\x03\x04" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (signatures); i++)
@@ -38,7 +39,7 @@ weft_unpacker_recognises (const char *head, gsize length)
 
 /**
  * weft_unpacker_new:
- * @head: the bytes that were read already
+ * @head: the bytes that were read already, and a NUL
  * @read: (scope forever): gives the rest
  *
  * Returns: (transfer full)
@@ -47,6 +48,14 @@ WeftUnpacker *
 weft_unpacker_new (const char *head, gsize length, WeftReadFunc read, gpointer user_data)
 {
   WeftUnpacker *self = g_new0 (WeftUnpacker, 1);
+
+  if (g_str_has_prefix (head, WEFT_GZIP_SIGNATURE))
+    {
+      self->gunzip = weft_gunzip_new (head, length, read, user_data);
+      read = weft_gunzip_read;
+      user_data = self->gunzip;
+      length = 0;
+    }
 
   self->read = read;
   self->user_data = user_data;
@@ -69,24 +78,25 @@ void
 weft_unpacker_free (WeftUnpacker *self)
 {
   archive_read_free (self->archive);
+  g_clear_pointer (&self->gunzip, weft_gunzip_free);
   g_clear_error (&self->read_error);
   g_free (self->block);
   g_free (self);
 }
 
+/* A fault passes for the end, since libarchive would drop the bytes that it holds. */
 static la_ssize_t
 read_block (struct archive *archive, void *data, const void **block)
 {
   WeftUnpacker *self = data;
-  gsize head = self->n_unread;
+  gssize length = self->n_unread;
 
   *block = self->block;
   self->n_unread = 0;
-  if (self->read_error != NULL)
-    return -1;
+  if (length == 0 && self->read_error == NULL)
+    length = self->read (self->user_data, self->block, BLOCK_SIZE, &self->read_error);
 
-  return head > 0 ? (gssize) head
-                  : self->read (self->user_data, self->block, BLOCK_SIZE, &self->read_error);
+  return MAX (length, 0);
 }
 
 /* Archivers add folders, and macOS a hidden file beside each real one. */
@@ -112,13 +122,10 @@ find_next_file (WeftUnpacker *self)
 static gssize
 fail (WeftUnpacker *self, GError **error)
 {
-  const char *cause = archive_error_string (self->archive);
-
   if (self->read_error != NULL)
     g_propagate_error (error, g_error_copy (self->read_error));
   else
-    weft_fail (error, WEFT_ERROR_INVALID, _ ("The compressed data is cut or damaged (%s)"),
-               cause != NULL ? cause : _ ("it ends early"));
+    weft_fail_unpacking (error, archive_error_string (self->archive));
 
   return -1;
 }
@@ -135,12 +142,12 @@ weft_unpacker_read (WeftUnpacker *self, char *buffer, gsize size, GError **error
       if (status == ARCHIVE_OK)
         status = find_next_file (self);
       if (status != ARCHIVE_OK)
-        return status == ARCHIVE_EOF ? 0 : fail (self, error);
+        return status == ARCHIVE_EOF && self->read_error == NULL ? 0 : fail (self, error);
       self->is_open = TRUE;
     }
 
   length = archive_read_data (self->archive, buffer, size);
-  if (length < 0)
+  if (length < 0 || (length == 0 && self->read_error != NULL))
     return fail (self, error);
 
   if (length == 0 && find_next_file (self) == ARCHIVE_OK)

@@ -1,16 +1,13 @@
 #pragma once
 
-#include <gio/gio.h>
+#include "loading/weft-gunzip.h"
 
 G_BEGIN_DECLS
-
-/* Reads packed bytes, like g_input_stream_read(). */
-typedef gssize (*WeftReadFunc) (gpointer user_data, char *buffer, gsize size, GError **error);
 
 /**
  * WeftUnpacker:
  *
- * Decompresses one file through libarchive.
+ * Decompresses one file, however many times it has been packed.
  */
 typedef struct _WeftUnpacker WeftUnpacker;
 

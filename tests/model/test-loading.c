@@ -52,6 +52,97 @@ test_packed_and_cut (void)
   g_assert_cmpint (strncmp (start, text->str, strlen (start) - 1), ==, 0);
 }
 
+static GString *
+gzip_text (const char *text)
+{
+  g_autofree char *plain = weft_test_write ("member", text, -1);
+  g_autofree char *path = g_strconcat (plain, ".gz", NULL);
+  g_auto (WeftTestRun) gzip = weft_test_spawn ((const char *[]){ "gzip", "-fn", plain, NULL });
+  g_autofree char *packed = NULL;
+  gsize size;
+
+  g_assert_true (g_file_get_contents (path, &packed, &size, NULL));
+
+  return g_string_new_len (packed, size);
+}
+
+static char *
+read_lines_from (const GString *contents, GError **error)
+{
+  g_autofree char *path = weft_test_write ("contents", contents->str, contents->len);
+
+  return read_lines (path, error);
+}
+
+/* Most flipped bits leave a stream that still inflates, so only the checksum can tell. */
+static void
+test_gzip_checksum (void)
+{
+  const gsize header_size = 10;
+  g_autoptr (GString) packed = gzip_text ("1200 main\n3400 solve\n5600 main\n");
+
+  for (gsize i = header_size; i < packed->len; i++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autofree char *lines = NULL;
+
+      packed->str[i] ^= 1;
+      lines = read_lines_from (packed, &error);
+      packed->str[i] ^= 1;
+
+      if (error == NULL)
+        g_assert_cmpstr (lines, ==, "1200 main|3400 solve|5600 main|");
+      else
+        g_assert_error (error, WEFT_ERROR, WEFT_ERROR_INVALID);
+    }
+}
+
+static void
+test_gzip_members (void)
+{
+  g_autoptr (GString) packed = gzip_text ("one\n");
+  g_autoptr (GString) second = gzip_text ("two\nthree\n");
+  g_autoptr (GError) error = NULL;
+  g_autofree char *padded = NULL;
+  g_autofree char *cut = NULL;
+
+  g_string_append_len (packed, second->str, second->len);
+  g_string_append_len (packed, "\0\0\0", 3);
+  padded = read_lines_from (packed, &error);
+  g_assert_no_error (error);
+  g_assert_cmpstr (padded, ==, "one|two|three|");
+
+  cut = read_lines_from (g_string_truncate (packed, packed->len - 6), &error);
+  g_assert_error (error, WEFT_ERROR, WEFT_ERROR_INVALID);
+  g_assert_cmpstr (cut, ==, "one|two|three|");
+}
+
+/* A loader that stops at the end of its content would miss the checksum after it. */
+static void
+test_every_loader_sees_the_checksum (void)
+{
+  g_autofree char *samples = weft_test_source_path ("data/samples");
+  g_autofree char *packed = weft_test_scratch_path ("sample.gz");
+  g_autoptr (GDir) dir = g_dir_open (samples, 0, NULL);
+  const char *script = "gzip -cdf \"$0\" | gzip | head -c -8 >\"$1\"; printf wrongsum >>\"$1\"";
+
+  for (const char *name; (name = g_dir_read_name (dir)) != NULL;)
+    {
+      g_autofree char *path = g_build_filename (samples, name, NULL);
+      g_autoptr (WeftTrace) trace = NULL;
+      g_auto (WeftTestRun) run = { 0 };
+
+      if (g_file_test (path, G_FILE_TEST_IS_DIR))
+        continue;
+
+      g_test_message ("%s", name);
+      run = weft_test_spawn ((const char *[]){ "sh", "-c", script, path, packed, NULL });
+      trace = weft_test_load (packed);
+      g_assert_false (weft_trace_is_complete (trace));
+      g_assert_true (weft_test_has_diagnostic (trace, "compressed data is cut or damaged"));
+    }
+}
+
 static void
 assert_fails (const char *path, WeftError code, const char *message)
 {
@@ -129,6 +220,9 @@ main (int argc, char **argv)
 
   g_test_add_func ("/source/line-ends", test_line_ends);
   g_test_add_func ("/source/packed-and-cut", test_packed_and_cut);
+  g_test_add_func ("/source/gzip-checksum", test_gzip_checksum);
+  g_test_add_func ("/source/gzip-members", test_gzip_members);
+  g_test_add_func ("/load/checksum", test_every_loader_sees_the_checksum);
   g_test_add_func ("/load/refusals", test_refusals);
   g_test_add_func ("/load/cancelled", test_cancelled);
   g_test_add_func ("/load/snapshots", test_snapshots_share_finished_lanes);

@@ -130,6 +130,14 @@ r_stream_open (RStream *self, WeftSource *source)
     r_stream_read_string (self, r_stream_read_length (self), NULL);
 }
 
+/* Packed data shows that it is damaged only at its end, where the checksum is. */
+void
+r_stream_skip_to_end (RStream *self)
+{
+  while (fill (self, 1) > 0)
+    self->cursor = self->end;
+}
+
 void
 r_stream_clear (RStream *self)
 {
