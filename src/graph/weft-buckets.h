@@ -45,7 +45,7 @@ weft_buckets_get (const WeftBuckets *self, guint32 key)
 #define WEFT_FOR_BUCKET(row, self, key)                                                            \
   for (guint32 row, *row##_at = weft_buckets_get ((self), (key)),                                  \
                     *row##_end = weft_buckets_get ((self), (key) + 1);                             \
-       row##_at < row##_end && (row = *row##_at, TRUE); row##_at++)
+       row##_at < row##_end && ((row) = *row##_at, TRUE); row##_at++)
 
 guint32 *weft_rows_new_none (gsize count);
 void weft_rows_sort (guint32 *rows, guint32 count, GCompareDataFunc compare, gpointer user_data);

@@ -193,9 +193,9 @@ static guint32 *
 write_lines (Builder *self)
 {
   guint32 count = self->entries.length, next_root = 0;
-  guint32 *numbers = g_new (guint32, count);
+  guint32 *numbers = g_new0 (guint32, count);
   g_autofree guint32 *sizes = g_new0 (guint32, count);
-  WeftCodeLine *lines = g_new (WeftCodeLine, count);
+  WeftCodeLine *lines = g_new0 (WeftCodeLine, count);
   g_auto (WeftBuckets) children = { 0 };
 
   for (guint32 i = count; i-- > 0;)

@@ -69,6 +69,7 @@ WeftGraphScene *
 weft_graph_request_run (const WeftGraphRequest *self, GCancellable *cancellable, GError **error)
 {
   const WeftGraph *graph = weft_graph_set_get_graph (self->set, self->graph);
+  const WeftGraphDialect *dialect = graph->dialect;
   WeftSceneOptions options = { .mode = self->mode,
                                .filters.spared = self->spared,
                                .filters.colours = self->colours,
@@ -94,7 +95,7 @@ weft_graph_request_run (const WeftGraphRequest *self, GCancellable *cancellable,
 
   if (self->book != NULL)
     {
-      rules = weft_filter_book_list_active (self->book, graph->dialect);
+      rules = weft_filter_book_list_active (self->book, dialect);
       options.filters.rules = (const WeftGraphRule *) rules->data;
       options.filters.n_rules = rules->len;
     }

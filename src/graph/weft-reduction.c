@@ -251,6 +251,7 @@ weft_reduction_init (WeftReduction *self,
         self->effects[i] = apply_to_edges (&reducer, rule);
       else
         self->effects[i] = apply_to_nodes (&reducer, rule);
+      self->is_reduced |= self->effects[i] > 0;
     }
 
   for (guint i = 0; filters->colours != NULL && i < filters->colours->len; i++)

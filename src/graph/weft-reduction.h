@@ -49,6 +49,7 @@ typedef struct
  * @nodes: as numbered in the graph
  * @edges: likewise
  * @effects: for each rule, the nodes or edges that it applied to
+ * @is_reduced: whether any did
  *
  * What the filters leave of a graph.
  */
@@ -57,6 +58,7 @@ typedef struct
   WeftReducedNode *nodes;
   WeftReducedEdge *edges;
   guint32 *effects;
+  gboolean is_reduced;
 } WeftReduction;
 
 typedef struct

@@ -88,7 +88,9 @@ update_summary (WeftGraphView *self)
     g_string_append_printf (text, " · %s", _ ("the selected node is not in this phase"));
 
   gtk_label_set_label (self->summary, text->str);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->summary), text->str);
+  gtk_widget_set_visible (GTK_WIDGET (self->show_all),
+                          request->book == NULL || request->focus != NULL || has_only_changes
+                              || (scene != NULL && scene->reduction.is_reduced));
   gtk_button_set_label (self->show_all, request->focus != NULL || has_only_changes
                                             ? _ ("Show Whole Graph")
                                         : request->book != NULL ? _ ("Show All")

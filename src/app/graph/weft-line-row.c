@@ -20,10 +20,26 @@ struct _WeftLineRow
 
 G_DEFINE_FINAL_TYPE (WeftLineRow, weft_line_row, GTK_TYPE_BOX)
 
+static gboolean
+weft_line_row_query_tooltip (GtkWidget *widget,
+                             int x,
+                             int y,
+                             gboolean by_keyboard,
+                             GtkTooltip *tooltip)
+{
+  GtkLabel *label = WEFT_LINE_ROW (widget)->text;
+
+  gtk_tooltip_set_text (tooltip, gtk_label_get_label (label));
+
+  return pango_layout_is_ellipsized (gtk_label_get_layout (label));
+}
+
 static void
 weft_line_row_class_init (WeftLineRowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  widget_class->query_tooltip = weft_line_row_query_tooltip;
 
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCES "weft-line-row.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftLineRow, icon);
@@ -53,11 +69,11 @@ weft_line_row_take (WeftLineRow *self, WeftLine *line)
 
   gtk_widget_set_margin_start (GTK_WIDGET (self), MIN (line->depth, MOST_DEPTH) * INDENT);
   gtk_widget_set_visible (GTK_WIDGET (self->icon), line->icon != NULL);
-  gtk_image_set_from_icon_name (self->icon, line->icon);
+  if (line->icon != NULL && g_strcmp0 (line->icon, gtk_image_get_icon_name (self->icon)) != 0)
+    gtk_image_set_from_icon_name (self->icon, line->icon);
   gtk_label_set_label (self->text, text);
   gtk_label_set_ellipsize (self->text,
                            line->keeps_end ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_MIDDLE);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->text), text);
   gtk_label_set_label (self->changes, line->changes != NULL ? line->changes : "");
   gtk_label_set_label (self->note, line->note != NULL ? line->note : "");
   set_class (self->text, "heading", line->is_heading);

@@ -11,9 +11,9 @@
 #include "paint/graph/weft-graph-colours.h"
 #include "util/weft-format.h"
 
-/* Phases are compared only once their rows have been asked for, this many to a job. */
-#define BATCH 8
+/* Phases are compared only once their rows have been asked for, in jobs of limited length. */
 #define MOST_WAITING 256
+#define JOB_TIME (100 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct
 {
@@ -36,27 +36,29 @@ struct _WeftOutlinePane
 
   GHashTable *tallies; /* by graph */
   GQueue waiting;
+  guint idle;
   WeftJobSlot job;
 };
 
 typedef struct
 {
   WeftGraphSet *set;
-  WeftGraphId graphs[BATCH];
-  Tally tallies[BATCH];
+  WeftGraphId graphs[MOST_WAITING];
+  Tally tallies[MOST_WAITING];
   guint count;
 } Job;
 
 G_DEFINE_FINAL_TYPE (WeftOutlinePane, weft_outline_pane, ADW_TYPE_BIN)
 
-static void start_tallying (WeftOutlinePane *self);
+static void start_tallying (gpointer data);
 
 static void
 run_job (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
+  gint64 deadline = g_get_monotonic_time () + JOB_TIME;
 
-  for (guint i = 0; i < job->count && !g_cancellable_is_cancelled (cancellable); i++)
+  for (guint i = 0; i < job->count && (i == 0 || g_get_monotonic_time () < deadline); i++)
     {
       const WeftGraph *graph = weft_graph_set_get_graph (job->set, job->graphs[i]);
       g_autoptr (WeftGraphDiff) diff = weft_graph_diff_new (
@@ -73,12 +75,16 @@ finish_job (gpointer owner, gpointer data)
   WeftOutlinePane *self = owner;
   const Job *job = data;
 
+  /* Those that the job did not get to are asked for again, if they are still in sight. */
   for (guint i = 0; i < job->count; i++)
-    g_hash_table_insert (self->tallies, GUINT_TO_POINTER (job->graphs[i]),
-                         g_memdup2 (&job->tallies[i], sizeof (Tally)));
+    if (job->tallies[i].is_known)
+      g_hash_table_insert (self->tallies, GUINT_TO_POINTER (job->graphs[i]),
+                           g_memdup2 (&job->tallies[i], sizeof (Tally)));
+    else
+      g_hash_table_remove (self->tallies, GUINT_TO_POINTER (job->graphs[i]));
 
-  start_tallying (self);
   weft_line_list_refresh (self->list);
+  start_tallying (self);
 }
 
 static void
@@ -89,17 +95,19 @@ free_job (gpointer data)
 }
 
 static void
-start_tallying (WeftOutlinePane *self)
+start_tallying (gpointer data)
 {
+  WeftOutlinePane *self = data;
   static const WeftJobType type = { run_job, finish_job, free_job };
   Job *job;
 
+  g_clear_handle_id (&self->idle, g_source_remove);
   if (weft_job_slot_is_busy (&self->job) || self->waiting.length == 0)
     return;
 
   job = g_new0 (Job, 1);
   job->set = weft_graph_set_ref (weft_graph_browser_get_set (self->browser));
-  while (job->count < BATCH && self->waiting.length > 0)
+  while (self->waiting.length > 0)
     job->graphs[job->count++] = GPOINTER_TO_UINT (g_queue_pop_head (&self->waiting));
 
   weft_job_slot_start (&self->job, &type, self, job);
@@ -119,7 +127,8 @@ dup_changes (WeftOutlinePane *self, WeftGraphId graph)
       g_queue_push_tail (&self->waiting, GUINT_TO_POINTER (graph));
       if (self->waiting.length > MOST_WAITING)
         g_hash_table_remove (self->tallies, g_queue_pop_head (&self->waiting));
-      start_tallying (self);
+      if (self->idle == 0)
+        self->idle = g_idle_add_once (start_tallying, self);
     }
 
   for (WeftChange change = WEFT_CHANGE_ADDED; tally != NULL && change < WEFT_N_CHANGES; change++)
@@ -269,6 +278,7 @@ weft_outline_pane_dispose (GObject *object)
 {
   WeftOutlinePane *self = WEFT_OUTLINE_PANE (object);
 
+  g_clear_handle_id (&self->idle, g_source_remove);
   weft_job_slot_clear (&self->job);
   gtk_widget_dispose_template (GTK_WIDGET (self), WEFT_TYPE_OUTLINE_PANE);
   g_clear_object (&self->browser);

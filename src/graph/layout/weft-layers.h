@@ -106,9 +106,9 @@ int weft_layers_get_lane_x (const WeftLayers *self, guint32 box, guint32 lane);
 int weft_layers_get_lane_rise (const WeftLayers *self, guint32 box, guint32 lane);
 
 /* The steps, in order. */
-void weft_layers_order (WeftLayers *self, GCancellable *cancellable);
-void weft_layers_place (WeftLayers *self);
-void weft_layers_route (const WeftLayers *self, WeftLayout *layout);
+void weft_layers_order (WeftLayers *layers, GCancellable *cancellable);
+void weft_layers_place (WeftLayers *layers);
+void weft_layers_route (const WeftLayers *layers, WeftLayout *layout);
 
 /* How often to repeat a step that takes time in proportion to @size. It looks at no clock, so that
  * the result is the same on every machine. */

@@ -91,6 +91,11 @@ static const WeftGraphRule rules[] = {
     WEFT_RULE_HIDE,
     { "category", "floating|phi|proxy" },
     .is_default = FALSE },
+  { N_ ("Truffle: hide interpreter frames"), WEFT_RULE_HIDE,
+    CLASS ("(NewFrame|Virtual(Frame.*|Array|Instance|Boxing))Node"), .is_default = FALSE },
+  { N_ ("Truffle: colour calls, boxing and allocation"), WEFT_RULE_COLOUR,
+    CLASS ("(Invoke.*|.*Box|CommitAllocation|New(Array|Instance))Node"), .is_default = FALSE,
+    .rgb = 0xff5fd2 },
 };
 
 static const char *const incidental_keys[] = { "id",

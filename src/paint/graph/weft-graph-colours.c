@@ -25,7 +25,7 @@ static const guint32 change_hues[WEFT_N_CHANGES] = {
   [WEFT_CHANGE_CHANGED] = 0xffb340,
 };
 static const guint32 change_line_hues[WEFT_N_CHANGES] = {
-  [WEFT_CHANGE_NONE] = 0x92969e,
+  [WEFT_CHANGE_NONE] = 0x7c8088,
   [WEFT_CHANGE_ADDED] = 0x1a9c55,
   [WEFT_CHANGE_REMOVED] = 0xe01b24,
   [WEFT_CHANGE_CHANGED] = 0xe08a00,

@@ -156,26 +156,27 @@ weft_graph_follow_edge (const WeftGraphScene *scene, WeftGraphItem item, gboolea
 }
 
 /* The highest box that control flow leaves, or else the highest. */
-static const WeftLayoutRect *
+static WeftLayoutRect
 find_start (const WeftGraphScene *scene)
 {
-  const WeftLayoutRect *boxes = scene->layout->boxes, *start = NULL, *highest = boxes;
+  const WeftLayoutRect *boxes = scene->layout->boxes;
+  guint32 start = WEFT_NONE, highest = 0;
 
   for (const WeftLayoutEdge *link = scene->links; link < scene->links + scene->n_arrows; link++)
-    if (link->pull == WEFT_PULL_SPINE && (start == NULL || boxes[link->from].y < start->y))
-      start = &boxes[link->from];
+    if (link->pull == WEFT_PULL_SPINE
+        && (start == WEFT_NONE || boxes[link->from].y < boxes[start].y))
+      start = link->from;
   for (guint32 i = 0; i < scene->n_boxes; i++)
-    highest = boxes[i].y < highest->y ? &boxes[i] : highest;
+    highest = boxes[i].y < boxes[highest].y ? i : highest;
 
-  return start != NULL ? start : highest;
+  return boxes[start != WEFT_NONE ? start : highest];
 }
 
 /* The first look at a graph, which is always at a scale that can be read. */
 void
 weft_graph_viewport_open (WeftGraphViewport *self, const WeftGraphScene *scene)
 {
-  WeftLayoutRect bounds = scene->layout->bounds;
-  const WeftLayoutRect *start;
+  WeftLayoutRect bounds = scene->layout->bounds, start;
   double margin = OPENING_MARGIN / OPENING_SCALE, slack;
 
   weft_graph_viewport_fit (self, bounds, 1);
@@ -184,8 +185,8 @@ weft_graph_viewport_open (WeftGraphViewport *self, const WeftGraphScene *scene)
 
   start = find_start (scene);
   self->scale = OPENING_SCALE;
-  weft_graph_viewport_centre (self, start->x + start->width / 2.0, 0);
-  self->y = MAX (bounds.y - margin, start->y - self->height / 4 / self->scale);
+  weft_graph_viewport_centre (self, start.x + start.width / 2.0, 0);
+  self->y = MAX (bounds.y - margin, start.y - self->height / 4 / self->scale);
 
   slack = bounds.width + 2 * margin - self->width / self->scale;
   self->x =
