@@ -48,6 +48,8 @@ typedef struct
   WeftVector stack;
   guint32 next_instant;
   guint32 next_endpoint;
+  guint32 due_edge; /* where those two are, so that most edges pass them with a comparison */
+  WeftTime due_time;
 } Walk;
 
 void
@@ -244,7 +246,7 @@ visit_endpoint (Walk *self, guint32 row)
 }
 
 /* Visits the points that come before @edge of the first track, and no later than @latest. */
-static inline void
+static void
 visit_points (Walk *self, guint32 edge, WeftTime latest)
 {
   const WeftEndpoints *endpoints = &self->lane->endpoints;
@@ -257,9 +259,15 @@ visit_points (Walk *self, guint32 edge, WeftTime latest)
 
   while (self->next_instant < instants->count && instants->times[self->next_instant] <= latest)
     visit_instant (self, self->next_instant++);
+
+  self->due_edge = self->next_endpoint < endpoints->count
+                       ? weft_column_get (&endpoints->edges, self->next_endpoint)
+                       : WEFT_NONE;
+  self->due_time =
+      self->next_instant < instants->count ? instants->times[self->next_instant] : G_MAXINT64;
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 enter (Walk *self, const WeftTrack *track, guint32 edge)
 {
   WeftContextId path = WEFT_NONE;
@@ -274,7 +282,7 @@ enter (Walk *self, const WeftTrack *track, guint32 edge)
       (Frame){ edge, path, get_time (self, track->times[edge]), 0 };
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 leave (Walk *self, guint32 series, guint32 edge)
 {
   WeftScanner *scanner = self->scanner;
@@ -320,7 +328,7 @@ visit_track (Walk *self, guint32 series)
     {
       gboolean enters = weft_track_enters (track, edge);
 
-      if (series == 0)
+      if (series == 0 && (edge >= self->due_edge || track->times[edge] >= self->due_time))
         visit_points (self, edge, track->times[edge] - enters);
       if (enters)
         enter (self, track, edge);
@@ -398,6 +406,7 @@ visit_lane (Walk *self, WeftLaneId id)
       weft_times_count_before (lane->instants.times, lane->instants.count, self->recorded.begin);
   self->next_endpoint =
       weft_times_count_before (lane->endpoints.times, lane->endpoints.count, self->recorded.begin);
+  self->due_edge = 0;
   describe_channels (self);
 
   if (lane->n_tracks == 0)
