@@ -203,6 +203,7 @@ test_filters (Fixture *self, gconstpointer path)
   click_label (self, "Hide frame states");
   g_assert_nonnull (weft_test_find_label (self->view, "4 of 26 nodes hidden"));
   g_assert_cmpint (remove (saved), ==, 0);
+  press (self, "Escape");
 }
 
 static void
