@@ -10,3 +10,5 @@ libweft_sources += files(
   'weft-steps.c',
   'weft-sweep.c',
 )
+
+subdir('findings')

@@ -19,6 +19,7 @@ typedef struct
 
 static const Command commands[] = {
   { "info", N_ ("INPUT…"), N_ ("Say what an input holds"), weft_cli_info },
+  { "diagnose", N_ ("INPUT…"), N_ ("Say why a run was slow"), weft_cli_diagnose },
   { "render", N_ ("INPUT… -o OUT.png|svg|pdf"), N_ ("Draw a view as a picture"), weft_cli_render },
   { "export", N_ ("--format FORMAT INPUT…"), N_ ("Write an input in another format"),
     weft_cli_export },

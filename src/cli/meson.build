@@ -1,5 +1,6 @@
 cli_sources = files(
   'main.c',
+  'weft-cli-diagnose.c',
   'weft-cli-diff.c',
   'weft-cli-list.c',
   'weft-cli-listen.c',

@@ -1,4 +1,5 @@
 libweft_sources += files(
+  'weft-diagnosis-writer.c',
   'weft-graph-export.c',
   'weft-igv-writer.c',
   'weft-info.c',

@@ -1,0 +1,559 @@
+/* The waits that records prove: a call waits until the latest thing that it needed has happened. */
+
+#include "config.h"
+
+#include "analysis/findings/weft-waits-private.h"
+#include "analysis/weft-causes.h"
+#include "model/weft-navigate.h"
+#include "util/weft-id-map.h"
+#include "util/weft-id-table.h"
+#include "util/weft-parallel.h"
+
+/* What a call takes after its wait is transfer, waking up and the error of clocks, and no fault of
+ * its lane; unless it is longer than this, and not the first call, which starts the library. */
+#define MOST_OVERHEAD_SECONDS 0.1
+
+/* Something in another lane that a call may have waited for. */
+typedef struct
+{
+  WeftTime time;
+  WeftLaneId lane;
+  WeftWaitKind kind;
+} Release;
+
+typedef struct
+{
+  WeftTime time;
+  guint32 row;
+} Completion;
+
+typedef struct
+{
+  WeftWaits *waits;
+  WeftCauses *causes;
+  const guint8 *purposes;
+  Release *last_entries; /* by collective */
+  WeftIdMap scan_causes; /* from a member of a scan to the position of its last predecessor */
+  WeftVector *silent_calls;
+} Search;
+
+typedef struct
+{
+  const Search *search;
+  WeftLaneId id;
+  const WeftLane *lane;
+  const WeftCausalLane *causal;
+  gboolean is_device;
+  WeftVector stops;
+  WeftVector completions;
+  gsize next_completion;
+  guint32 first_poll; /* the edges up to the first of the polls that came just before, or 0 */
+} LaneSearch;
+
+/* What one call needed. */
+typedef struct
+{
+  WeftRange range;
+  Release proven;
+  Release likely; /* not demanded by the standard, but usual in libraries */
+  gboolean has_partner;
+  WeftLaneId peer;
+} Needs;
+
+static const Release no_release = { G_MININT64, WEFT_NONE, WEFT_WAIT_NONE };
+
+static WeftTime
+get_start (const WeftCauses *causes, WeftEndpointRef endpoint)
+{
+  const WeftCausalLane *lane = &causes->lanes[endpoint.lane];
+
+  return weft_clock_to_drawn (lane->clock,
+                              weft_endpoints_get_start (lane->endpoints, endpoint.row));
+}
+
+static void
+find_last_entries (Search *self)
+{
+  for (guint32 id = 0; id < weft_trace_get_n_collectives (self->waits->trace); id++)
+    {
+      WeftCollective collective = weft_trace_get_collective (self->waits->trace, id);
+      Release last = no_release;
+      guint32 position = 0;
+
+      for (guint32 i = 0; i < collective.n_members; i++)
+        {
+          WeftEndpointRef member = collective.members[i];
+          WeftTime entry = get_start (self->causes, member);
+
+          if (collective.pattern == WEFT_PATTERN_SCAN && i > 0)
+            weft_id_map_insert (&self->scan_causes, weft_id_pair (member.lane, member.row),
+                                position);
+          if (entry > last.time)
+            {
+              last = (Release){ entry, member.lane, WEFT_WAIT_COLLECTIVE };
+              position = i;
+            }
+        }
+
+      if (weft_causes_is_team (self->causes, &collective))
+        last.kind = WEFT_WAIT_THREADS;
+      self->last_entries[id] = last;
+    }
+}
+
+static void
+keep_later (Release *latest, Release other)
+{
+  if (other.time > latest->time)
+    *latest = other;
+}
+
+/* A library may hold any member until the last has come, as when it relays along a tree. */
+static void
+need_collective (const LaneSearch *self, guint32 row, Needs *needs)
+{
+  const Search *search = self->search;
+  guint32 id = self->causal->partners[row].row;
+  WeftCollective collective = weft_trace_get_collective (search->waits->trace, id);
+  Release last = search->last_entries[id];
+  guint32 awaited = WEFT_NONE;
+
+  needs->has_partner = TRUE;
+  if (collective.pattern == WEFT_PATTERN_ONE_TO_ALL)
+    awaited = collective.root;
+  else if (collective.pattern == WEFT_PATTERN_SCAN)
+    awaited = weft_id_map_lookup (&search->scan_causes, weft_id_pair (self->id, row));
+
+  if (awaited != WEFT_NONE)
+    keep_later (&needs->proven, (Release){ get_start (search->causes, collective.members[awaited]),
+                                           collective.members[awaited].lane, last.kind });
+
+  if (collective.pattern == WEFT_PATTERN_ALL_TO_ALL
+      || (collective.pattern == WEFT_PATTERN_ALL_TO_ONE
+          && collective.members[collective.root].lane == self->id))
+    keep_later (&needs->proven, last);
+  else if (last.time <= needs->range.end)
+    keep_later (&needs->likely, last);
+}
+
+static WeftWaitKind
+get_receive_kind (const LaneSearch *self, guint32 row)
+{
+  switch (weft_catalog_get_scope (weft_trace_get_catalog (self->search->waits->trace),
+                                  weft_endpoints_get_channel (self->causal->endpoints, row)->scope)
+              ->kind)
+    {
+    case WEFT_LINK_MESSAGE:
+      return WEFT_WAIT_LATE_SENDER;
+    case WEFT_LINK_LOCK:
+      return WEFT_WAIT_LOCK;
+    case WEFT_LINK_COPY:
+      return WEFT_WAIT_DEVICE;
+    default:
+      return WEFT_WAIT_THREADS;
+    }
+}
+
+/* A send can block until its receive is posted, or, where a library makes no progress by itself,
+ * until the receiver waits for it. */
+static void
+need_receiver (const LaneSearch *self, WeftEndpointRef receive, Needs *needs)
+{
+  const WeftCauses *causes = self->search->causes;
+  Release release = { get_start (causes, receive), receive.lane, WEFT_WAIT_LATE_RECEIVER };
+
+  if (release.time >= needs->range.end)
+    return;
+  if (weft_column_get (&causes->lanes[receive.lane].endpoints->requests, receive.row) != 0)
+    keep_later (&needs->proven, release);
+
+  release.time = weft_clock_to_drawn (
+      causes->lanes[receive.lane].clock,
+      weft_lane_get_operation (weft_trace_get_lane (causes->trace, receive.lane), receive.row)
+          .begin);
+  if (release.time < needs->range.end)
+    keep_later (&needs->likely, release);
+}
+
+static void
+need_endpoint (const LaneSearch *self, guint32 row, Needs *needs)
+{
+  const WeftEndpoints *endpoints = self->causal->endpoints;
+  const WeftChannel *channel = weft_endpoints_get_channel (endpoints, row);
+  WeftEndpointRef other = weft_causal_lane_get_link (self->causal, row);
+
+  if (self->causal->partners[row].lane == WEFT_PARTNER_COLLECTIVE)
+    {
+      need_collective (self, row, needs);
+      return;
+    }
+
+  needs->has_partner |= other.lane != WEFT_NONE || channel->peer == WEFT_PEER_NOBODY;
+  if (other.lane == WEFT_NONE)
+    {
+      if (channel->role == WEFT_ROLE_SEND && channel->peer < self->search->waits->n_lanes)
+        needs->peer = channel->peer;
+    }
+  else if (channel->role == WEFT_ROLE_RECEIVE)
+    {
+      WeftTime sent = get_start (self->search->causes, other);
+
+      if (sent > MAX (needs->proven.time, needs->range.begin))
+        needs->proven = (Release){ sent, other.lane, get_receive_kind (self, row) };
+    }
+  else if (weft_column_get (&endpoints->requests, row) == 0
+           && get_receive_kind (self, row) == WEFT_WAIT_LATE_SENDER)
+    {
+      need_receiver (self, other, needs);
+    }
+}
+
+static WeftTime
+to_drawn (const LaneSearch *self, WeftTime recorded)
+{
+  return weft_clock_to_drawn (self->causal->clock, recorded);
+}
+
+static Needs
+begin_needs (const LaneSearch *self, WeftTime begin, WeftTime end)
+{
+  Needs needs = {
+    { to_drawn (self, begin), to_drawn (self, end) }, no_release, no_release, FALSE, WEFT_NONE
+  };
+
+  if (self->stops.length > 0)
+    needs.range.begin = MAX (needs.range.begin, weft_vector_last (&self->stops, WeftStop).end);
+  needs.range.end = MAX (needs.range.end, needs.range.begin);
+
+  return needs;
+}
+
+/* What is only likely has to explain most of the call, or it may be a coincidence. */
+static WeftStop *
+add_stop (LaneSearch *self, guint32 n_edges, const Needs *needs)
+{
+  WeftRange range = needs->range;
+  WeftStop *stop = weft_vector_push (&self->stops, WeftStop);
+  Release release = needs->proven;
+
+  if (needs->likely.time > MAX (release.time, range.begin) + (range.end - range.begin) / 2)
+    release = needs->likely;
+
+  *stop = (WeftStop){ range.begin, range.begin, range.end, n_edges, WEFT_NONE, 0, WEFT_WAIT_NONE };
+  if (MIN (release.time, range.end) > range.begin && release.lane != self->id)
+    {
+      stop->ready = MIN (release.time, range.end);
+      stop->cause = release.lane;
+      stop->kind = release.kind;
+    }
+
+  return stop;
+}
+
+/* Returns whether the call that ends at @end completed any. */
+static gboolean
+need_completed_sends (LaneSearch *self, WeftTime begin, WeftTime end, Needs *needs)
+{
+  gboolean has_any = FALSE;
+
+  for (; self->next_completion < self->completions.length; self->next_completion++)
+    {
+      Completion send = weft_vector_index (&self->completions, Completion, self->next_completion);
+
+      if (send.time > end)
+        break;
+      if (send.time < begin)
+        continue;
+
+      has_any = needs->has_partner = TRUE;
+      if (needs->proven.time < needs->range.begin + (needs->range.end - needs->range.begin) / 2)
+        need_receiver (self, self->causal->partners[send.row], needs);
+    }
+
+  return has_any;
+}
+
+/* The library call after @n_edges edges, which holds the endpoints from @first to @end. */
+static void
+visit_call (LaneSearch *self, guint32 n_edges, guint32 first, guint32 end, WeftPurpose purpose)
+{
+  const WeftTrack *track = &self->lane->tracks[0];
+  guint32 entry = self->first_poll != 0 && first < end ? self->first_poll : n_edges;
+  Needs needs = begin_needs (self, track->times[entry - 1], track->times[n_edges]);
+  gboolean has_records = first < end;
+
+  for (guint32 row = first; row < end; row++)
+    need_endpoint (self, row, &needs);
+  has_records |=
+      need_completed_sends (self, track->times[n_edges - 1], track->times[n_edges], &needs);
+
+  if (!has_records && purpose == WEFT_PURPOSE_POLL)
+    {
+      self->first_poll = self->first_poll != 0 ? self->first_poll : n_edges;
+      return;
+    }
+
+  self->first_poll = 0;
+  if (!needs.has_partner && purpose > WEFT_PURPOSE_POLL)
+    *weft_vector_push (&self->search->silent_calls[self->id], WeftSilentCall) = (WeftSilentCall){
+      self->stops.length, needs.peer, purpose,
+      weft_catalog_get_name (weft_trace_get_catalog (self->search->waits->trace),
+                             weft_track_get_name (track, n_edges - 1))
+          ->text
+    };
+  else if (!has_records)
+    return;
+
+  add_stop (self, n_edges, &needs);
+}
+
+/* When the lane last ran anything, if it has been idle until the endpoint at @row. */
+static gboolean
+find_idle_start (const LaneSearch *self, guint32 n_edges, guint32 row, WeftTime *start)
+{
+  const WeftTrack *track = self->lane->tracks;
+
+  if (n_edges > 0 && weft_track_enters (track, n_edges - 1)
+      && track->times[n_edges - 1] == self->lane->endpoints.times[row])
+    n_edges--;
+  if (n_edges > 0 && weft_track_get_name (track, n_edges - 1) != 0)
+    return FALSE;
+
+  *start =
+      n_edges > 0 ? track->times[n_edges - 1] : weft_clock_to_recorded (self->causal->clock, 0);
+
+  return TRUE;
+}
+
+/* An endpoint that is in no library call, such as the start of a thread or of a task. */
+static void
+visit_lone_endpoint (LaneSearch *self, guint32 n_edges, guint32 row)
+{
+  WeftRange range = weft_lane_get_operation (self->lane, row);
+  gboolean is_idle = range.begin == range.end
+                     && weft_causal_lane_get_role (self->causal, row) != WEFT_ROLE_SEND
+                     && find_idle_start (self, n_edges, row, &range.begin);
+  Needs needs = begin_needs (self, range.begin, range.end);
+  WeftStop *stop;
+
+  need_endpoint (self, row, &needs);
+  stop = add_stop (self, n_edges, &needs);
+  if (is_idle && stop->kind != WEFT_WAIT_NONE)
+    stop->kind = WEFT_WAIT_IDLE;
+  else if (is_idle)
+    stop->begin = stop->ready = needs.range.end;
+}
+
+/* Between its kernels a device waits for its host. */
+static void
+visit_device_gap (LaneSearch *self, guint32 n_edges)
+{
+  const WeftTime *times = self->lane->tracks[0].times;
+  WeftLaneId host = weft_trace_get_lane_info (self->search->waits->trace, self->id)->process;
+  Needs needs = begin_needs (
+      self, n_edges > 0 ? times[n_edges - 1] : weft_clock_to_recorded (self->causal->clock, 0),
+      times[n_edges]);
+
+  needs.proven = (Release){ needs.range.end, host != self->id ? host : WEFT_NONE, WEFT_WAIT_IDLE };
+  add_stop (self, n_edges, &needs);
+}
+
+static int
+compare_completions (gconstpointer a, gconstpointer b)
+{
+  return WEFT_COMPARE (((const Completion *) a)->time, ((const Completion *) b)->time);
+}
+
+static void
+list_completions (LaneSearch *self)
+{
+  const WeftEndpoints *endpoints = self->causal->endpoints;
+
+  for (guint32 row = 0; row < endpoints->count; row++)
+    {
+      WeftTime lag = weft_column_get (&endpoints->lags, row);
+
+      if (lag > 0 && weft_causal_lane_get_role (self->causal, row) == WEFT_ROLE_SEND
+          && weft_partner_is_endpoint (self->causal->partners[row]))
+        *weft_vector_push (&self->completions, Completion) =
+            (Completion){ endpoints->times[row] + lag, row };
+    }
+
+  weft_sort (self->completions.data, self->completions.length, sizeof (Completion),
+             compare_completions);
+}
+
+static void
+visit_edges (LaneSearch *self)
+{
+  const WeftEndpoints *endpoints = &self->lane->endpoints;
+  const WeftTrack *track = self->lane->tracks;
+  guint32 last = self->lane->n_tracks > 0 ? track->n_edges : 0;
+  guint32 row = 0;
+
+  for (guint32 n_edges = 0; n_edges <= last; n_edges++)
+    {
+      WeftNameId name = n_edges > 0 ? weft_track_get_name (track, n_edges - 1) : 0;
+      WeftPurpose purpose = self->search->purposes[weft_name_id_get_index (name)];
+      guint32 first = row;
+
+      while (row < endpoints->count && weft_column_get (&endpoints->edges, row) == n_edges)
+        row++;
+
+      if (!self->is_device && n_edges < last
+          && (purpose != WEFT_PURPOSE_NONE || weft_lane_is_communicating (self->lane, n_edges)))
+        {
+          visit_call (self, n_edges, first, row, purpose);
+          continue;
+        }
+
+      if (first < row || (n_edges > 0 && weft_track_enters (track, n_edges - 1)))
+        self->first_poll = 0;
+      for (; first < row; first++)
+        visit_lone_endpoint (self, n_edges, first);
+      if (self->is_device && name == 0 && n_edges < last)
+        visit_device_gap (self, n_edges);
+    }
+}
+
+static void
+search_lane (guint id, gpointer data)
+{
+  const Search *search = data;
+  WeftTrace *trace = search->waits->trace;
+  LaneSearch self = {
+    .search = search,
+    .id = id,
+    .lane = weft_trace_get_lane (trace, id),
+    .causal = &search->causes->lanes[id],
+    .is_device = weft_trace_get_lane_info (trace, id)->kind == WEFT_LANE_DEVICE,
+  };
+  Needs end;
+
+  if (self.lane->n_tracks == 0 && self.lane->endpoints.count == 0)
+    return;
+
+  weft_vector_reserve (&self.stops, self.lane->endpoints.count + 1, sizeof (WeftStop));
+  list_completions (&self);
+  visit_edges (&self);
+  end = begin_needs (&self, self.lane->range.end, self.lane->range.end);
+  add_stop (&self, 0, &end);
+  weft_vector_clear (&self.completions);
+
+  search->waits->lanes[id] =
+      (WeftLaneStops){ self.stops.data, self.stops.length,
+                       MIN (to_drawn (&self, self.lane->range.begin),
+                            weft_vector_index (&self.stops, WeftStop, 0).begin) };
+}
+
+/* The first stop that does not begin before @time, or else the last. The lane has stops. */
+guint32
+weft_lane_stops_find (const WeftLaneStops *self, WeftTime time)
+{
+  guint32 first = 0;
+
+  for (guint32 count = self->count - 1; count > 0; count /= 2)
+    first += self->stops[first + count / 2].begin < time ? count - count / 2 : 0;
+
+  return first;
+}
+
+/* A send is recorded just after its call begins, so the stretch that it lies in has hardly begun,
+ * and the one before is what led up to it. */
+static void
+find_cause_stops (guint id, gpointer data)
+{
+  const WeftWaits *self = data;
+
+  for (guint32 i = 0; i < self->lanes[id].count; i++)
+    {
+      WeftStop *stop = &self->lanes[id].stops[i];
+      const WeftLaneStops *cause = stop->cause != WEFT_NONE ? &self->lanes[stop->cause] : NULL;
+      WeftRange stretch;
+
+      if (cause == NULL || cause->count == 0)
+        {
+          stop->cause = WEFT_NONE;
+          continue;
+        }
+      if (stop->cause_stop != 0)
+        continue;
+
+      stop->cause_stop = weft_lane_stops_find (cause, stop->ready);
+      stretch = weft_lane_stops_get_stretch (cause, stop->cause_stop);
+      if (stop->cause_stop > 0 && stop->ready - stretch.begin < stretch.end - stop->ready
+          && stop->ready < stretch.end)
+        stop->cause_stop--;
+    }
+}
+
+static void
+add_up (WeftWaits *self)
+{
+  WeftTime most_overhead = MOST_OVERHEAD_SECONDS * weft_trace_get_ticks_per_second (self->trace);
+
+  for (WeftLaneId id = 0; id < self->n_lanes; id++)
+    {
+      const WeftLaneStops *lane = &self->lanes[id];
+      WeftTime totals[WEFT_N_WAIT_KINDS] = { 0 };
+
+      if (lane->count == 0 || weft_trace_get_lane_info (self->trace, id)->kind != WEFT_LANE_THREAD)
+        continue;
+
+      for (WeftStop *stop = lane->stops; stop < lane->stops + lane->count; stop++)
+        {
+          totals[stop->kind] += stop->ready - stop->begin;
+          if (stop->end - stop->ready > most_overhead && stop > lane->stops)
+            stop->end = stop->ready;
+        }
+      self->n_stops += lane->count;
+      for (guint kind = 0; kind < WEFT_N_WAIT_KINDS; kind++)
+        self->totals[kind] += totals[kind];
+      self->thread_time +=
+          lane->stops[lane->count - 1].ready - lane->begin - totals[WEFT_WAIT_IDLE];
+    }
+}
+
+/**
+ * weft_waits_new:
+ * @trace: final
+ *
+ * Returns: (transfer full)
+ */
+WeftWaits *
+weft_waits_new (WeftTrace *trace)
+{
+  guint n_lanes = weft_trace_get_n_lanes (trace);
+  WeftWaits *self = g_new (WeftWaits, 1);
+  g_autoptr (WeftCauses) causes = weft_causes_new (trace);
+  g_autofree guint8 *purposes = _weft_list_purposes (weft_trace_get_catalog (trace));
+  g_autofree Release *last_entries = g_new (Release, weft_trace_get_n_collectives (trace));
+  g_autofree WeftVector *silent_calls = g_new0 (WeftVector, n_lanes);
+  Search search = { self, causes, purposes, last_entries, { 0 }, silent_calls };
+
+  *self = (WeftWaits){ .trace = g_object_ref (trace),
+                       .n_lanes = n_lanes,
+                       .lanes = g_new0 (WeftLaneStops, n_lanes) };
+
+  find_last_entries (&search);
+  weft_parallel_for (n_lanes, search_lane, &search);
+  _weft_waits_infer (self, silent_calls);
+  weft_parallel_for (n_lanes, find_cause_stops, self);
+  add_up (self);
+
+  for (WeftLaneId lane = 0; lane < n_lanes; lane++)
+    weft_vector_clear (&silent_calls[lane]);
+  weft_id_map_clear (&search.scan_causes);
+
+  return self;
+}
+
+void
+weft_waits_free (WeftWaits *self)
+{
+  for (WeftLaneId lane = 0; lane < self->n_lanes; lane++)
+    g_free (self->lanes[lane].stops);
+  g_free (self->lanes);
+  g_object_unref (self->trace);
+  g_free (self);
+}
