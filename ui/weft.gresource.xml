@@ -4,6 +4,7 @@
     <file>style.css</file>
     <file alias="icons/scalable/apps/weft-logo.svg">../data/desktop/weft.svg</file>
     <file preprocess="xml-stripblanks" alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file preprocess="xml-stripblanks">weft-diagnosis-bar.ui</file>
     <file preprocess="xml-stripblanks">weft-fact-row.ui</file>
     <file preprocess="xml-stripblanks">weft-failure-page.ui</file>
     <file preprocess="xml-stripblanks">weft-filter-popover.ui</file>

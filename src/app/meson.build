@@ -29,6 +29,7 @@ app_sources = files(
   'weft-workspace.c',
 )
 
+subdir('findings')
 subdir('graph')
 subdir('lanes')
 subdir('query')

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/findings/weft-diagnostician.h"
 #include "util/weft-format.h"
 
 /* Around a finding's range, as a share of that range, and for a moment, of the whole run. */
@@ -75,6 +76,14 @@ on_trace_changed (WeftFindingList *self)
 }
 
 static void
+on_diagnosed (WeftFindingList *self, WeftDiagnostician *diagnostician)
+{
+  g_autoptr (GArray) findings = weft_diagnostician_dup_findings (diagnostician);
+
+  weft_finding_list_set_source (self, "diagnosis", findings);
+}
+
+static void
 on_activated (WeftFindingList *self, guint position)
 {
   WeftFinding finding = g_array_index (self->findings, WeftFinding, position);
@@ -86,6 +95,7 @@ on_activated (WeftFindingList *self, guint position)
     finding.ref = (WeftRef){ .kind = WEFT_REF_LANE, .owner = finding.lane };
 
   weft_session_reveal (self->session, finding.ref);
+  weft_diagnostician_show_chain (weft_diagnostician_for_session (self->session), &finding);
   weft_session_set_visible_range (
       self->session, (WeftRange){ finding.range.begin - margin, finding.range.end + margin }, self);
 }
@@ -147,6 +157,9 @@ weft_finding_list_new (WeftSession *session)
   g_signal_connect_object (session, "trace-changed", G_CALLBACK (on_trace_changed), self,
                            G_CONNECT_SWAPPED);
   on_trace_changed (self);
+  g_signal_connect_object (weft_diagnostician_for_session (session), "diagnosed",
+                           G_CALLBACK (on_diagnosed), self, G_CONNECT_SWAPPED);
+  on_diagnosed (self, weft_diagnostician_for_session (session));
 
   return GTK_WIDGET (self);
 }

@@ -31,6 +31,29 @@ choose_range (WeftRender *self, WeftScene *scene, GError **error)
 }
 
 static gboolean
+choose_overlay (WeftRender *self, WeftTrace *trace, WeftOverlay *overlay, GError **error)
+{
+  g_autoptr (WeftDiagnosis) diagnosis = NULL;
+
+  if (!self->shows_waiting && !self->shows_path && !self->shows_efficiency)
+    return TRUE;
+  if (!weft_trace_is_parallel (trace))
+    return weft_fail (error, WEFT_ERROR_USAGE,
+                      _ ("The input has no timed lanes that wait for each other"));
+  if (self->call->wants_raw_clocks)
+    return weft_fail (error, WEFT_ERROR_USAGE, _ ("Waits cannot be measured on raw clocks"));
+
+  diagnosis = weft_diagnosis_new (trace);
+  *overlay = (WeftOverlay){
+    .waiting = self->shows_waiting ? weft_waiting_times_new (diagnosis, WEFT_NONE) : NULL,
+    .path = self->shows_path ? weft_diagnosis_ref (diagnosis) : NULL,
+    .shows_efficiency = self->shows_efficiency,
+  };
+
+  return TRUE;
+}
+
+static gboolean
 render_lanes (WeftRender *self,
               WeftTrace *trace,
               WeftStepChart *chart,
@@ -38,11 +61,16 @@ render_lanes (WeftRender *self,
               GError **error)
 {
   g_autoptr (WeftRowList) rows = weft_row_list_new (trace, arrangement);
+  g_auto (WeftOverlay) overlay = { 0 };
   WeftFigure figure = { .scene = { .trace = trace,
                                    .rows = rows,
                                    .chart = chart,
                                    .palette = self->palette,
                                    .hides_links = self->hides_links } };
+
+  if (!choose_overlay (self, trace, &overlay, error))
+    return FALSE;
+  figure.scene.overlay = overlay;
 
   return choose_range (self, &figure.scene, error)
          && weft_render_write (self, weft_figure_paint, &figure, error);

@@ -23,6 +23,9 @@ typedef struct
   char *colour;
   gboolean expands;
   gboolean hides_links;
+  gboolean shows_waiting;
+  gboolean shows_path;
+  gboolean shows_efficiency;
   gboolean has_size;
   WeftSubjectOptions subject;
   WeftGraphOptions graph;

@@ -74,6 +74,7 @@ gboolean weft_cli_render (WeftCall *call, GError **error);
 gboolean weft_cli_info (WeftCall *call, GError **error);
 gboolean weft_cli_list (WeftCall *call, GError **error);
 gboolean weft_cli_query (WeftCall *call, GError **error);
+gboolean weft_cli_diagnose (WeftCall *call, GError **error);
 gboolean weft_cli_diff (WeftCall *call, GError **error);
 gboolean weft_cli_listen (WeftCall *call, GError **error);
 gboolean weft_cli_stats (WeftCall *call, GError **error);

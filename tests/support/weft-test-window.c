@@ -2,6 +2,7 @@
 
 #include "support/weft-test-window.h"
 
+#include "app/findings/weft-diagnostician.h"
 #include "app/weft-application.h"
 #include "app/weft-property-panel.h"
 #include "app/weft-settings.h"
@@ -71,6 +72,11 @@ weft_test_window_open (const char *path)
   gtk_window_present (GTK_WINDOW (window));
   weft_test_wait_for (!weft_window_is_loading (window)
                       && gtk_widget_get_width (GTK_WIDGET (window)) > 0);
+
+  /* Findings that arrive later would take room from the lanes in the middle of a test. */
+  if (weft_window_get_workspace (window) != NULL)
+    weft_test_wait_for (!weft_diagnostician_is_busy (
+        weft_diagnostician_for_session (weft_test_window_get_session (window))));
 
   /* With no window manager, the keys go to the window under the pointer. */
   weft_test_wait_for_frame (GTK_WIDGET (window));

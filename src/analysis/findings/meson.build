@@ -7,6 +7,7 @@ libweft_sources += files(
   'weft-self-times.c',
   'weft-skew.c',
   'weft-verdicts.c',
+  'weft-waiting-times.c',
   'weft-waits-inferred.c',
   'weft-waits.c',
   'weft-wording.c',

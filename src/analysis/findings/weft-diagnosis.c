@@ -4,7 +4,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/findings/weft-skew.h"
 #include "analysis/findings/weft-wording.h"
 
 /* Shares of all threads' time from which waiting is worth a note. */
@@ -55,20 +54,6 @@ add_doubts (WeftDiagnosis *self)
                                       100 * scattered / waits->thread_time));
 }
 
-/* From the time of the waits and the path to that of @shown, the same trace with other clocks. */
-WeftRange
-weft_diagnosis_convert_range (const WeftDiagnosis *self,
-                              WeftTrace *shown,
-                              WeftLaneId lane,
-                              WeftRange range)
-{
-  const WeftClock *from = weft_trace_get_clock (self->waits->trace, lane);
-  const WeftClock *to = weft_trace_get_clock (shown, lane);
-
-  return (WeftRange){ weft_clock_to_drawn (to, weft_clock_to_recorded (from, range.begin)),
-                      weft_clock_to_drawn (to, weft_clock_to_recorded (from, range.end)) };
-}
-
 /**
  * weft_diagnosis_new:
  * @trace: with repaired clocks; weft_trace_is_parallel() holds for it
@@ -93,7 +78,7 @@ weft_diagnosis_new (WeftTrace *trace)
   for (guint i = 0; i < self->verdicts->count; i++)
     {
       finding = weft_word_verdict (&self->verdicts->verdicts[i], self->waits, habits);
-      finding.range = weft_diagnosis_convert_range (self, trace, finding.lane, finding.range);
+      finding.range = weft_convert_range (aligned, trace, finding.lane, finding.range);
       g_array_append_val (self->findings, finding);
     }
   if (weft_word_unmatched (trace, &finding))

@@ -2,6 +2,7 @@
 
 #include "analysis/findings/weft-critical-path.h"
 #include "analysis/findings/weft-efficiency.h"
+#include "analysis/findings/weft-skew.h"
 #include "analysis/findings/weft-verdicts.h"
 #include "model/weft-finding.h"
 
@@ -32,10 +33,6 @@ WeftDiagnosis *weft_diagnosis_new (WeftTrace *trace);
 WeftDiagnosis *weft_diagnosis_ref (WeftDiagnosis *self);
 void weft_diagnosis_unref (WeftDiagnosis *self);
 
-WeftRange weft_diagnosis_convert_range (const WeftDiagnosis *self,
-                                        WeftTrace *shown,
-                                        WeftLaneId lane,
-                                        WeftRange range);
 WeftTable *weft_diagnosis_dup_wait_table (const WeftDiagnosis *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftDiagnosis, weft_diagnosis_unref)

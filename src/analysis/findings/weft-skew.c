@@ -209,3 +209,14 @@ weft_remove_skew (WeftTrace *trace)
 
   return result;
 }
+
+/* From the drawn time of a lane in one trace to that in the same trace with other clocks. */
+WeftRange
+weft_convert_range (WeftTrace *from, WeftTrace *to, WeftLaneId lane, WeftRange range)
+{
+  const WeftClock *old = weft_trace_get_clock (from, lane);
+  const WeftClock *new = weft_trace_get_clock (to, lane);
+
+  return (WeftRange){ weft_clock_to_drawn (new, weft_clock_to_recorded (old, range.begin)),
+                      weft_clock_to_drawn (new, weft_clock_to_recorded (old, range.end)) };
+}

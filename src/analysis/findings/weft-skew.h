@@ -5,5 +5,6 @@
 G_BEGIN_DECLS
 
 WeftTrace *weft_remove_skew (WeftTrace *trace);
+WeftRange weft_convert_range (WeftTrace *from, WeftTrace *to, WeftLaneId lane, WeftRange range);
 
 G_END_DECLS

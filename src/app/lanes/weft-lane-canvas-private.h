@@ -28,6 +28,7 @@ struct _WeftLaneCanvas
 
   WeftFrameRenderer *plot_renderer;
   WeftFrameRenderer *overview_renderer;
+  WeftFrameRenderer *efficiency_renderer;
   GtkAdjustment *adjustment;
   GSimpleActionGroup *actions;
   GtkPopover *menu;

@@ -2,6 +2,7 @@
 
 #include "app/lanes/weft-lane-canvas-private.h"
 
+#include "app/findings/weft-diagnostician.h"
 #include "app/weft-causality.h"
 #include "paint/lanes/weft-highlight.h"
 #include "paint/lanes/weft-pick.h"
@@ -171,6 +172,14 @@ on_cone_changed (WeftLaneCanvas *self, WeftCausality *causality)
 }
 
 static void
+on_overlay_changed (WeftLaneCanvas *self, WeftDiagnostician *diagnostician)
+{
+  weft_overlay_clear (&self->scene.overlay);
+  self->scene.overlay = weft_diagnostician_dup_overlay (diagnostician);
+  lay_out (self);
+}
+
+static void
 on_scrolled (WeftLaneCanvas *self)
 {
   self->scene.viewport.scroll = round (gtk_adjustment_get_value (self->adjustment));
@@ -192,6 +201,9 @@ weft_lane_canvas_trace_changed (WeftCanvas *canvas)
       g_signal_connect_object (weft_causality_for_session (session), "changed",
                                G_CALLBACK (on_cone_changed), self, G_CONNECT_SWAPPED);
       on_cone_changed (self, weft_causality_for_session (session));
+      g_signal_connect_object (weft_diagnostician_for_session (session), "overlay-changed",
+                               G_CALLBACK (on_overlay_changed), self, G_CONNECT_SWAPPED);
+      on_overlay_changed (self, weft_diagnostician_for_session (session));
     }
 
   g_set_object (&self->scene.trace, weft_session_get_trace (session));
@@ -232,6 +244,37 @@ enter_area (cairo_t *cr, double x, double y, double width, double height)
   cairo_translate (cr, x, y);
   cairo_rectangle (cr, 0, 0, width, height);
   cairo_clip (cr);
+}
+
+static void
+paint_efficiency (WeftPlotter *plotter, const WeftScene *scene, cairo_t *cr, WeftPlot *plot)
+{
+  weft_paint_efficiency_track (cr, scene);
+}
+
+/* Returns how high it is. */
+static double
+draw_efficiency (WeftLaneCanvas *self, cairo_t *cr, gint64 deadline)
+{
+  WeftScene strip = self->scene;
+  double top = WEFT_PLOT_TOP + strip.viewport.height;
+  double height = weft_efficiency_track_get_height (&strip);
+
+  if (height == 0)
+    return 0;
+
+  strip.viewport.height = height;
+  strip.viewport.scroll = 0;
+  strip.viewport.row_height = 1;
+  weft_frame_renderer_request (self->efficiency_renderer, &strip);
+
+  enter_area (cr, 0, top, self->labels_width, height);
+  weft_paint_efficiency_labels (cr, weft_canvas_get_text (WEFT_CANVAS (self)), &strip,
+                                self->labels_width);
+  enter_area (cr, self->labels_width, top, strip.viewport.width, height);
+  weft_frame_draw (weft_frame_renderer_wait (self->efficiency_renderer, deadline), cr, &strip);
+
+  return height;
 }
 
 static void
@@ -298,7 +341,8 @@ weft_lane_canvas_draw (WeftCanvas *canvas, cairo_t *cr, int width, int height)
 
   enter_area (cr, left, 0, viewport->width, WEFT_OVERVIEW_HEIGHT);
   draw_overview (self, cr, deadline);
-  enter_area (cr, 0, WEFT_PLOT_TOP + viewport->height, width, WEFT_LEGEND_HEIGHT);
+  enter_area (cr, 0, WEFT_PLOT_TOP + viewport->height + draw_efficiency (self, cr, deadline), width,
+              WEFT_LEGEND_HEIGHT);
   weft_paint_scene_legend (cr, text, scene, frame != NULL ? &frame->plot : &(WeftPlot){ 0 }, width);
   cairo_restore (cr);
 }
@@ -322,6 +366,7 @@ weft_lane_canvas_dispose (GObject *object)
     gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->menu)));
   g_clear_pointer (&self->plot_renderer, weft_frame_renderer_free);
   g_clear_pointer (&self->overview_renderer, weft_frame_renderer_free);
+  g_clear_pointer (&self->efficiency_renderer, weft_frame_renderer_free);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "lanes", NULL);
   g_clear_object (&self->actions);
 
@@ -412,6 +457,7 @@ weft_lane_canvas_init (WeftLaneCanvas *self)
   weft_arrangement_init (&self->arrangement);
   self->plot_renderer = weft_frame_renderer_new (GTK_WIDGET (self), weft_plotter_paint);
   self->overview_renderer = weft_frame_renderer_new (GTK_WIDGET (self), paint_overview);
+  self->efficiency_renderer = weft_frame_renderer_new (GTK_WIDGET (self), paint_efficiency);
   self->adjustment = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
   g_signal_connect_object (self->adjustment, "value-changed", G_CALLBACK (on_scrolled), self,
                            G_CONNECT_SWAPPED);

@@ -2,6 +2,7 @@
 
 #include "app/lanes/weft-lane-view.h"
 
+#include "app/findings/weft-diagnosis-bar.h"
 #include "app/weft-causality.h"
 
 typedef struct
@@ -75,6 +76,7 @@ weft_lane_view_constructed (GObject *object)
   G_OBJECT_CLASS (weft_lane_view_parent_class)->constructed (object);
 
   weft_canvas_set_session (WEFT_CANVAS (priv->canvas), session);
+  weft_lane_view_add_footer (WEFT_LANE_VIEW (object), weft_diagnosis_bar_new (session));
   g_object_bind_property (weft_causality_for_session (session), "shows-cones", priv->cones_button,
                           "active", G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
 }

@@ -56,7 +56,8 @@ void
 weft_figure_set_size (WeftScene *scene, double width, double height, double labels_width)
 {
   scene->viewport.width = MAX (width - labels_width, 1);
-  scene->viewport.height = MAX (height - WEFT_PLOT_TOP - WEFT_LEGEND_HEIGHT, 1);
+  scene->viewport.height = MAX (
+      height - WEFT_PLOT_TOP - weft_efficiency_track_get_height (scene) - WEFT_LEGEND_HEIGHT, 1);
 }
 
 double
@@ -277,6 +278,8 @@ weft_paint_scene_legend (cairo_t *cr,
                             .label = weft_trace_get_category_label (scene->trace, category) },
         1);
 
+  weft_scene_list_overlay_legend (scene, entries);
+
   if (plot->is_crowded)
     remark = g_strdup_printf (
         _ ("Too dense for arrows (%s communication events in view); zoom in or select an event"),
@@ -326,5 +329,12 @@ weft_figure_paint (cairo_t *cr, int width, int height, gpointer figure)
   cairo_translate (cr, -left, 0);
   weft_paint_row_labels (cr, text, &scene, left, WEFT_NONE);
   cairo_translate (cr, 0, scene.viewport.height);
+  if (scene.overlay.shows_efficiency)
+    {
+      weft_paint_efficiency_labels (cr, text, &scene, left);
+      cairo_translate (cr, left, 0);
+      weft_paint_efficiency_track (cr, &scene);
+      cairo_translate (cr, -left, weft_efficiency_track_get_height (&scene));
+    }
   weft_paint_scene_legend (cr, text, &scene, &plot, width);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "paint/lanes/weft-efficiency-track.h"
 #include "paint/lanes/weft-plot.h"
 #include "paint/lanes/weft-ruler.h"
 #include "paint/weft-legend.h"
@@ -11,6 +12,7 @@ G_BEGIN_DECLS
  *     title  | overview
  *            | ruler
  *     labels | plot
+ *            | efficiency, if it is shown
  *     legend
  */
 

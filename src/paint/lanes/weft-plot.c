@@ -175,10 +175,12 @@ paint_band (WeftPen *pen, const WeftBand *band, gboolean shows_density)
   else if (scene->chart != NULL)
     {
       _weft_pen_paint_steps (pen, band);
+      _weft_pen_paint_waiting (pen, band);
     }
   else
     {
       _weft_pen_paint_spans (pen, band);
+      _weft_pen_paint_waiting (pen, band);
       if (shows_density)
         _weft_pen_paint_density (pen, band);
       _weft_pen_paint_instants (pen, band);
@@ -359,6 +361,7 @@ weft_plotter_paint (WeftPlotter *self, const WeftScene *scene, cairo_t *cr, Weft
         _weft_paint_joint_density (scene, &raster);
       paint_markers (scene, &raster);
       _weft_paint_arrows (scene, &raster, plot->arrows);
+      _weft_paint_critical_path (scene, &raster);
     }
   weft_raster_end (&raster);
 }

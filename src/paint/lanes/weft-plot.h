@@ -48,6 +48,7 @@ WeftText *weft_plotter_get_text (WeftPlotter *self);
 void weft_plotter_paint (WeftPlotter *self, const WeftScene *scene, cairo_t *cr, WeftPlot *plot);
 
 void weft_plot_clear (WeftPlot *self);
+void weft_scene_list_overlay_legend (const WeftScene *scene, GArray *entries);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftPlotter, weft_plotter_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftPlot, weft_plot_clear)

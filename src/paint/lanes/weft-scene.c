@@ -14,6 +14,7 @@ weft_scene_copy (const WeftScene *self, WeftScene *copy)
     weft_step_chart_ref (copy->chart);
   if (copy->cone != NULL)
     weft_cone_ref (copy->cone);
+  copy->overlay = weft_overlay_copy (&self->overlay);
 }
 
 void
@@ -23,6 +24,7 @@ weft_scene_clear (WeftScene *self)
   g_clear_pointer (&self->rows, weft_row_list_unref);
   g_clear_pointer (&self->chart, weft_step_chart_unref);
   g_clear_pointer (&self->cone, weft_cone_unref);
+  weft_overlay_clear (&self->overlay);
 }
 
 gboolean
@@ -32,10 +34,11 @@ weft_scene_equal (const WeftScene *a, const WeftScene *b)
   const WeftViewport *second = &b->viewport;
 
   return a->trace == b->trace && a->rows == b->rows && a->chart == b->chart && a->cone == b->cone
-         && a->palette == b->palette && a->hides_links == b->hides_links
-         && first->begin == second->begin && first->length == second->length
-         && first->width == second->width && first->height == second->height
-         && first->scroll == second->scroll && first->row_height == second->row_height;
+         && weft_overlay_equal (&a->overlay, &b->overlay) && a->palette == b->palette
+         && a->hides_links == b->hides_links && first->begin == second->begin
+         && first->length == second->length && first->width == second->width
+         && first->height == second->height && first->scroll == second->scroll
+         && first->row_height == second->row_height;
 }
 
 /* Where the axis ends. It begins at 0. */

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/weft-cone.h"
+#include "paint/lanes/weft-overlay.h"
 #include "paint/lanes/weft-row-list.h"
 #include "paint/lanes/weft-step-chart.h"
 #include "paint/lanes/weft-viewport.h"
@@ -22,6 +23,7 @@ typedef struct
   WeftRowList *rows;
   WeftStepChart *chart;
   WeftCone *cone;
+  WeftOverlay overlay;
   const WeftPalette *palette;
   WeftViewport viewport;
   gboolean hides_links;

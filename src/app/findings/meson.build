@@ -1,0 +1,4 @@
+app_sources += files(
+  'weft-diagnosis-bar.c',
+  'weft-diagnostician.c',
+)

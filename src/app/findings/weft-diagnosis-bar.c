@@ -1,0 +1,141 @@
+#include "config.h"
+
+#include "app/findings/weft-diagnosis-bar.h"
+
+#include <glib/gi18n.h>
+
+#include "app/findings/weft-diagnostician.h"
+#include "app/tables/weft-table-widget.h"
+
+struct _WeftDiagnosisBar
+{
+  AdwBin parent_instance;
+
+  GtkWidget *waiting_button;
+  GtkWidget *path_button;
+  GtkWidget *efficiency_button;
+  GtkWidget *profile_button;
+  WeftTableWidget *profile;
+  GtkLabel *figures;
+  GtkWidget *notes_button;
+  GtkLabel *notes;
+
+  WeftSession *session;
+};
+
+G_DEFINE_FINAL_TYPE (WeftDiagnosisBar, weft_diagnosis_bar, ADW_TYPE_BIN)
+
+static void
+update_figures (WeftDiagnosisBar *self)
+{
+  const WeftRange *measured = weft_session_get_measured_range (self->session);
+  g_autofree char *text = NULL;
+  WeftEfficiency figures;
+
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+
+  figures = weft_measure_efficiency (
+      weft_session_get_trace (self->session),
+      measured != NULL ? *measured : weft_session_get_visible_range (self->session));
+  text = g_strdup_printf (
+      _ ("Parallel efficiency %.0f%% · load balance %.0f%% · communication %.0f%%"),
+      100 * figures.parallel, 100 * figures.load_balance, 100 * figures.communication);
+  gtk_label_set_label (self->figures, text);
+}
+
+static void
+fill_profile (WeftDiagnosisBar *self)
+{
+  WeftTable *table =
+      weft_diagnostician_get_profile (weft_diagnostician_for_session (self->session));
+
+  if (table != weft_table_widget_get_table (self->profile))
+    weft_table_widget_set_table (self->profile, table);
+}
+
+static void
+on_diagnosed (WeftDiagnosisBar *self, WeftDiagnostician *diagnostician)
+{
+  const WeftDiagnosis *diagnosis = weft_diagnostician_get_diagnosis (diagnostician);
+  g_autoptr (GString) notes = g_string_new (NULL);
+
+  for (guint i = 0; diagnosis != NULL && i < diagnosis->notes->len; i++)
+    g_string_append_printf (notes, "%s%s", i > 0 ? "\n\n" : "",
+                            (char *) diagnosis->notes->pdata[i]);
+
+  gtk_label_set_label (self->notes, notes->str);
+  gtk_widget_set_visible (self->notes_button, notes->len > 0);
+  gtk_widget_set_sensitive (self->profile_button, diagnosis != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self),
+                          weft_trace_is_parallel (weft_session_get_trace (self->session)));
+  update_figures (self);
+}
+
+static void
+weft_diagnosis_bar_dispose (GObject *object)
+{
+  adw_bin_set_child (ADW_BIN (object), NULL);
+  gtk_widget_dispose_template (GTK_WIDGET (object), WEFT_TYPE_DIAGNOSIS_BAR);
+  g_clear_object (&WEFT_DIAGNOSIS_BAR (object)->session);
+
+  G_OBJECT_CLASS (weft_diagnosis_bar_parent_class)->dispose (object);
+}
+
+static void
+weft_diagnosis_bar_class_init (WeftDiagnosisBarClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = weft_diagnosis_bar_dispose;
+
+  g_type_ensure (WEFT_TYPE_TABLE_WIDGET);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               WEFT_RESOURCES "weft-diagnosis-bar.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, waiting_button);
+  gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, path_button);
+  gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, efficiency_button);
+  gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, profile_button);
+  gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, profile);
+  gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, figures);
+  gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, notes_button);
+  gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, notes);
+  gtk_widget_class_bind_template_callback (widget_class, update_figures);
+  gtk_widget_class_bind_template_callback (widget_class, fill_profile);
+}
+
+static void
+weft_diagnosis_bar_init (WeftDiagnosisBar *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+/**
+ * weft_diagnosis_bar_new:
+ *
+ * Returns: (transfer floating)
+ */
+GtkWidget *
+weft_diagnosis_bar_new (WeftSession *session)
+{
+  WeftDiagnosisBar *self = g_object_new (WEFT_TYPE_DIAGNOSIS_BAR, NULL);
+  WeftDiagnostician *diagnostician = weft_diagnostician_for_session (session);
+  GBindingFlags flags = G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE;
+
+  self->session = g_object_ref (session);
+  weft_table_widget_set_session (self->profile, session);
+
+  g_object_bind_property (diagnostician, "shows-waiting", self->waiting_button, "active", flags);
+  g_object_bind_property (diagnostician, "shows-path", self->path_button, "active", flags);
+  g_object_bind_property (diagnostician, "shows-efficiency", self->efficiency_button, "active",
+                          flags);
+  g_signal_connect_object (session, "range-changed", G_CALLBACK (update_figures), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "measure-changed", G_CALLBACK (update_figures), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (diagnostician, "diagnosed", G_CALLBACK (on_diagnosed), self,
+                           G_CONNECT_SWAPPED);
+  on_diagnosed (self, diagnostician);
+
+  return GTK_WIDGET (self);
+}
