@@ -6,6 +6,15 @@
 
 #include "util/weft-error.h"
 
+/* Such a file would pass for one long line. */
+static gboolean
+check_line_ends (const WeftLine *line, GError **error)
+{
+  return line->number > 1 || line->is_terminated || memchr (line->text, '\r', line->length) == NULL
+         || weft_fail (error, WEFT_ERROR_UNSUPPORTED,
+                       _ ("the lines end in CR alone; save the file with LF or CRLF"));
+}
+
 /**
  * weft_read_lines:
  * @func: (scope call)
@@ -27,7 +36,8 @@ weft_read_lines (WeftSource *source,
 
   while (weft_source_read_line (source, &line, &failure))
     {
-      WeftLineFate fate = func (&line, user_data, error);
+      WeftLineFate fate =
+          check_line_ends (&line, error) ? func (&line, user_data, error) : WEFT_LINE_FAILED;
 
       number = line.number;
       has_used |= fate == WEFT_LINE_USED;

@@ -8,6 +8,7 @@
 
 /* How far down the stack a leave looks for its name, so that stray leaves stay cheap. */
 #define MAX_UNWIND 4096
+#define MOST_KEPT_ROWS (1 << 18)
 
 typedef struct
 {
@@ -262,7 +263,7 @@ weft_lane_builder_add_span (WeftLaneBuilder *self,
   _weft_range_include (&self->range, range.begin);
   _weft_range_include (&self->range, range.end);
   *weft_vector_push (&self->loose_spans, WeftLooseSpan) =
-      (WeftLooseSpan){ range, name, properties, place };
+      (WeftLooseSpan){ range, name, place, properties };
 }
 
 void
@@ -315,6 +316,15 @@ compare_times (gconstpointer a, gconstpointer b)
   return WEFT_COMPARE (*(const WeftTime *) a, *(const WeftTime *) b);
 }
 
+/* Scratch memory is kept for the next lane, unless it would add much to the peak. */
+static void
+empty_scratch (WeftVector *scratch)
+{
+  if (scratch->length > MOST_KEPT_ROWS)
+    weft_vector_clear (scratch);
+  scratch->length = 0;
+}
+
 static void
 finish_tracks (WeftLaneBuilder *self, WeftArena *arena, WeftLane *lane)
 {
@@ -333,7 +343,7 @@ finish_tracks (WeftLaneBuilder *self, WeftArena *arena, WeftLane *lane)
     }
 
   weft_arrange_spans (self->loose_spans.data, self->loose_spans.length, arena, tracks);
-  self->loose_spans.length = 0;
+  empty_scratch (&self->loose_spans);
 
   lane->n_tracks = tracks->len;
   lane->tracks = weft_arena_copy (arena, tracks->data, tracks->len * sizeof (WeftTrack));
@@ -412,6 +422,8 @@ finish_properties (WeftLaneBuilder *self, WeftArena *arena, WeftLane *lane)
   lane->keys = weft_column_pack_field (arena, rows, key, self->properties.length);
   lane->types = weft_column_pack_field (arena, rows, type, self->properties.length);
   lane->values = weft_column_pack_field (arena, rows, number, self->properties.length);
+  empty_scratch (&self->properties);
+  empty_scratch (&self->set_ends);
 }
 
 static gboolean
@@ -454,9 +466,9 @@ _weft_lane_builder_finish (WeftLaneBuilder *self, WeftArena *arena, WeftQueues *
   if (lane->has_events)
     lane->range = self->range;
 
+  finish_properties (self, arena, lane);
   finish_tracks (self, arena, lane);
   finish_instants (self, arena, &lane->instants);
-  finish_properties (self, arena, lane);
   _weft_endpoint_builder_finish (&self->endpoints, arena, lane, queues);
   for (guint32 i = 0; i < lane->n_series; i++)
     series[i] = finish_series (self, arena, &weft_vector_index (&self->series, Series, i));

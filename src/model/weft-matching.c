@@ -140,8 +140,17 @@ compare_tags (gconstpointer a, gconstpointer b)
   return WEFT_COMPARE (((const Item *) a)->tag, ((const Item *) b)->tag);
 }
 
+static int
+compare_tags_and_starts (gconstpointer a, gconstpointer b, gpointer self)
+{
+  int order = compare_tags (a, b);
+
+  return order != 0 ? order : compare_starts (a, b, self);
+}
+
 /* Appends the endpoints of several queues in order of posting. Order between the threads of a
- * process is not recorded, so time stands in for it. */
+ * process is not recorded, so time stands in for it. Links that any lane may take
+ * have a tag each, which is quicker to sort by. */
 static void
 merge_queues (Matching *self, const Queue *first, const Queue *end, WeftVector *items)
 {
@@ -159,8 +168,11 @@ merge_queues (Matching *self, const Queue *first, const Queue *end, WeftVector *
     }
 
   if (end - first > 1 && items->length > start)
-    g_qsort_with_data (&weft_vector_index (items, Item, start), items->length - start,
-                       sizeof (Item), compare_starts, self);
+    g_qsort_with_data (
+        &weft_vector_index (items, Item, start), items->length - start, sizeof (Item),
+        first->role != WEFT_ROLE_MEMBER && first->sender == WEFT_NONE ? compare_tags_and_starts
+                                                                      : compare_starts,
+        self);
 }
 
 static WeftTime

@@ -11,6 +11,7 @@
 typedef struct
 {
   const char *text;
+  guint64 hash;
   guint32 length;
   WeftStringId id;
 } Entry;
@@ -59,19 +60,23 @@ weft_string_cache_free (WeftStringCache *self)
 WeftStringId
 weft_string_cache_add (WeftStringCache *self, const char *text, gsize length)
 {
-  Entry *entry = &self->entries[weft_hash_bytes (text, length) & (self->n_entries - 1)];
+  guint64 hash = weft_hash_bytes (text, length);
+  Entry *entry = &self->entries[hash & (self->n_entries - 1)];
   WeftStringId id;
 
   if (length == 0)
     return 0;
-  if (entry->length == length && memcmp (entry->text, text, length) == 0)
+  /* Texts of one length that fit in a word all have different hashes. */
+  if (entry->hash == hash && entry->length == length
+      && (length <= sizeof hash || memcmp (entry->text, text, length) == 0))
     return entry->id;
 
   id = weft_catalog_add_string_len (self->catalog, text, length);
 
   /* Text that the catalog had to mend is longer than it was, and must not answer for its start. */
   entry->text = weft_catalog_get_string (self->catalog, id);
-  entry->length = strlen (entry->text);
+  entry->length = strlen (entry->text) == length ? length : 0;
+  entry->hash = hash;
   entry->id = id;
 
   if (self->n_entries < MOST_ENTRIES && ++self->n_misses > self->n_entries)

@@ -126,11 +126,19 @@ void
 weft_arrange_spans (WeftLooseSpan *spans, gsize n_spans, WeftArena *arena, GArray *tracks)
 {
   g_autoptr (GArray) open = g_array_new (FALSE, TRUE, sizeof (OpenTrack));
+  WeftTrackBuilder *first;
   guint turn = 0;
 
   weft_sort (spans, n_spans, sizeof *spans, compare_outer_first);
 
+  /* Most spans go on the first track. Room that is never touched costs nothing, and growing does.
+   */
   g_array_set_size (open, 1);
+  first = &g_array_index (open, OpenTrack, 0).edges;
+  weft_vector_reserve (&first->times, 2 * n_spans, sizeof (WeftTime));
+  weft_vector_reserve (&first->words, 2 * n_spans, sizeof (guint32));
+  weft_vector_reserve (&first->properties, 2 * n_spans, sizeof (WeftEventProperties));
+
   for (gsize i = 0; i < n_spans; i++)
     place_span (open, spans[i].place == WEFT_SPAN_ASIDE, &turn, &spans[i]);
 

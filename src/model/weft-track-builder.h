@@ -23,9 +23,9 @@ typedef struct
 typedef struct
 {
   WeftRange range;
-  WeftNameId name;
+  WeftNameId name : 31;
+  WeftSpanPlace place : 1;
   WeftEventProperties properties;
-  WeftSpanPlace place;
 } WeftLooseSpan;
 
 void weft_track_builder_set_last_properties (WeftTrackBuilder *self,

@@ -4,6 +4,7 @@
 
 /* Two numbers can be added, and the sum rounded, without overflow. */
 #define MOST_UNITS (G_MAXINT64 / 4)
+#define MOST_PLAIN_DIGITS 18
 #define MOST_EXPONENT 9999
 
 static const char *
@@ -42,16 +43,33 @@ parse_exponent (const char *text, const char *end, int *exponent)
   return TRUE;
 }
 
-/**
- * weft_decimal_parse:
- * @self: (out caller-allocates)
- * @text: (array length=length): such as "-12.5" or "1e-3", in any locale
- * @shift: the power of ten to multiply by
- *
- * Returns: whether all of @text is a number, of less than 2⁶¹ units
- */
-gboolean
-weft_decimal_parse (WeftDecimal *self, const char *text, gsize length, int shift)
+/* Most numbers are plain, and fit the units exactly. */
+static inline gboolean
+parse_plain (const char *text, gsize length, int shift, gint64 *units)
+{
+  gsize point = length - 1;
+  gint64 value = 0;
+
+  if (length < 2 || length > MOST_PLAIN_DIGITS)
+    return FALSE;
+
+  for (gsize i = 0; i < length; i++)
+    if ((guchar) (text[i] - '0') < 10)
+      value = value * 10 + (text[i] - '0');
+    else if (text[i] == '.' && point == length - 1)
+      point = i;
+    else
+      return FALSE;
+
+  for (shift -= (int) (length - 1 - point); shift > 0 && value < MOST_UNITS / 10; shift--)
+    value *= 10;
+  *units = value;
+
+  return shift == 0;
+}
+
+static gboolean
+parse_any (WeftDecimal *self, const char *text, gsize length, int shift)
 {
   static const gint32 weights[] = { 100000, 10000, 1000, 100, 10, 1 };
   const char *end = text + length;
@@ -89,4 +107,20 @@ weft_decimal_parse (WeftDecimal *self, const char *text, gsize length, int shift
   *self = (WeftDecimal){ sign * units, sign * millionths };
 
   return TRUE;
+}
+
+/**
+ * weft_decimal_parse:
+ * @self: (out caller-allocates)
+ * @text: (array length=length): such as "-12.5" or "1e-3", in any locale
+ * @shift: the power of ten to multiply by
+ *
+ * Returns: whether all of @text is a number, of less than 2⁶¹ units
+ */
+gboolean
+weft_decimal_parse (WeftDecimal *self, const char *text, gsize length, int shift)
+{
+  self->millionths = 0;
+
+  return parse_plain (text, length, shift, &self->units) || parse_any (self, text, length, shift);
 }

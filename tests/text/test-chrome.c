@@ -78,6 +78,19 @@ test_arguments (void)
 }
 
 static void
+test_numbers_of_python (void)
+{
+  g_autoptr (WeftTrace) trace = load (
+      "{'traceEvents':[{'ph':'i','ts':1,'tid':2,'args':{'a':NaN,'b':[-Infinity, nan],'c':inf}},"
+      "{'ph':'i','ts':2,'tid':2.0}]}");
+
+  text_assert_properties (trace, 0, &weft_trace_get_lane (trace, 0)->instants.properties, 0,
+                          "a=NaN, b=[\"-Infinity\", \"nan\"], c=inf");
+  g_assert_cmpuint (weft_trace_get_lane (trace, 0)->instants.count, ==, 2);
+  g_assert_true (weft_trace_is_complete (trace));
+}
+
+static void
 test_asynchronous (void)
 {
   g_autoptr (WeftTrace) trace =
@@ -178,6 +191,7 @@ main (int argc, char **argv)
   g_test_add_func ("/chrome/exact-times", test_exact_times);
   g_test_add_func ("/chrome/lanes", test_lanes);
   g_test_add_func ("/chrome/arguments", test_arguments);
+  g_test_add_func ("/chrome/numbers-of-python", test_numbers_of_python);
   g_test_add_func ("/chrome/asynchronous", test_asynchronous);
   g_test_add_func ("/chrome/flows", test_flows);
   g_test_add_func ("/chrome/skewed-flow", test_skewed_flow);

@@ -59,6 +59,7 @@ test_pattern (void)
   text_assert_properties (trace, 1, &weft_trace_get_lane (trace, 1)->instants.properties, 0,
                           "clock=" B1 ", line=2, level=WARN");
   g_assert_true (weft_test_has_diagnostic (trace, "line 3: the line has a clock, but"));
+  text_assert_fails ("a " A1 "\rSend it\r", NULL, "CR alone");
   text_assert_fails (ODD, NULL, "such as that in line 1: INFO;");
   text_assert_fails (ODD, "pattern=(?<host>.)(?<event>.)", "lacks the group (?<clock>");
   text_assert_fails (ODD, "pattern=(", "missing");

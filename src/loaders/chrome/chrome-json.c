@@ -72,6 +72,8 @@ typedef struct
   gboolean has_root;
   gboolean has_array;
   gboolean is_muted;
+  WeftVector brackets; /* char, of the open arrays and objects */
+  ChromeToken last_token;
   gboolean has_token; /* in the piece at hand */
 
   ChromeEvent event;
@@ -123,7 +125,10 @@ parse_id (Reader *self, const char *text, gsize length)
       value = value << 4 | g_ascii_xdigit_value (text[i]);
     }
 
-  if (is_number || chrome_parse_unsigned (text, length, &value))
+  /* An id that has been through a data frame ends in ".0". */
+  if (is_number || chrome_parse_unsigned (text, length, &value)
+      || (length > 2 && memcmp (text + length - 2, ".0", 2) == 0
+          && chrome_parse_unsigned (text, length - 2, &value)))
     return (ChromeId){ value, FALSE };
 
   return (ChromeId){ weft_string_cache_add (self->strings, text, length), TRUE };
@@ -338,7 +343,15 @@ read_outside (Reader *self, ChromeToken token, const char *text, gsize length)
 static inline int
 read_token (Reader *self, ChromeToken token, gconstpointer text, gsize length)
 {
+  if (self->is_muted)
+    return TRUE;
+
   self->has_token = TRUE;
+  self->last_token = token;
+  if (token == CHROME_TOKEN_END)
+    self->brackets.length--;
+  else if (token >= CHROME_TOKEN_OBJECT)
+    *weft_vector_push (&self->brackets, char) = *(const char *) text;
 
   if (self->place == IN_EVENT || self->place == IN_ID)
     read_in_event (self, token, text, length);
@@ -346,7 +359,7 @@ read_token (Reader *self, ChromeToken token, gconstpointer text, gsize length)
     return read_value (self, token, text, length);
   else if (self->place != IN_ARRAY)
     read_outside (self, token, text, length);
-  else if (!self->is_muted)
+  else
     read_in_array (self, token);
 
   return TRUE;
@@ -406,8 +419,9 @@ on_array_end (void *self)
   return read_token (self, CHROME_TOKEN_END, "]", 1);
 }
 
+/* yajl cannot go on after an error, so a new parser is led to where the old one was. */
 static void
-start_parser (Reader *self, const char *opening)
+start_parser (Reader *self, const char *value)
 {
   static const yajl_callbacks callbacks = {
     on_null,   on_boolean, NULL,          NULL,     on_number,    on_string,
@@ -417,13 +431,20 @@ start_parser (Reader *self, const char *opening)
   g_clear_pointer (&self->parser, yajl_free);
   self->parser = yajl_alloc (&callbacks, NULL, self);
   yajl_config (self->parser, yajl_dont_validate_strings, 1); /* the catalog mends them */
+  yajl_config (self->parser, yajl_allow_comments, 1);
 
   self->is_muted = TRUE;
-  yajl_parse (self->parser, (const guchar *) opening, strlen (opening));
+  for (gsize i = 0; i < self->brackets.length; i++)
+    {
+      const char *opening = weft_vector_index (&self->brackets, char, i) == '{' ? "{\"\":" : "[";
+
+      yajl_parse (self->parser, (const guchar *) opening, strlen (opening));
+    }
+  yajl_parse (self->parser, (const guchar *) value, strlen (value));
   self->is_muted = FALSE;
 }
 
-/* A comma too many or too few between elements loses nothing, but yajl cannot go on after one. */
+/* A comma too many or too few between elements loses nothing. */
 static gboolean
 step_over_comma (Reader *self, const char *piece)
 {
@@ -435,25 +456,59 @@ step_over_comma (Reader *self, const char *piece)
     return FALSE;
 
   weft_source_skip (self->source, next - piece);
-  start_parser (self, self->has_root ? "{\"\":[" : "[");
+  start_parser (self, "");
 
   return TRUE;
 }
 
+/* JSON has no word for these numbers, but Python and printf() write them. They become text. */
 static gboolean
-fail_syntax (Reader *self, GError **error)
+step_over_nan (Reader *self, const char *piece)
 {
-  guchar *cause = yajl_get_error (self->parser, FALSE, NULL, 0);
+  static const char letters[] = "-aAfFiInNty";
+  static const char *const words[] = { "nan", "inf", "infinity", NULL };
+  const char *start = piece + strnlen (piece, yajl_get_bytes_consumed (self->parser));
+  gboolean expects_value =
+      self->brackets.length > 0
+      && (self->last_token == CHROME_TOKEN_KEY || weft_vector_last (&self->brackets, char) == '[');
+  g_autofree char *word = NULL;
+  gsize length;
 
+  while (start > piece && strchr (letters, start[-1]) != NULL)
+    start--;
+  if (!expects_value || strspn (start, letters) == 0)
+    return FALSE;
+
+  /* The word may go on in the next piece. */
+  weft_source_skip (self->source, start - piece);
+  start_parser (self, "null");
+  start = weft_source_peek (self->source, sizeof "-Infinity", &length, NULL);
+  word = start != NULL ? g_ascii_strdown (start, strspn (start, letters)) : g_strdup ("");
+  if (!g_strv_contains (words, word + (*word == '-')))
+    return FALSE;
+
+  read_token (self, CHROME_TOKEN_STRING, start, strlen (word));
+  weft_source_skip (self->source, strlen (word));
+
+  return TRUE;
+}
+
+/* After an error of the parser. */
+static gboolean
+recover (Reader *self, const char *piece, GError **error)
+{
+  uintmax_t offset = get_offset (self);
+  guchar *message = yajl_get_error (self->parser, FALSE, NULL, 0);
+  g_autofree char *cause = g_strchomp (g_strdup ((const char *) message));
+
+  yajl_free_error (self->parser, message);
   if (self->value_depth > MAX_DEPTH)
-    weft_fail (error, WEFT_ERROR_LIMIT, _ ("at byte %ju the JSON is nested more than %d deep"),
-               (uintmax_t) get_offset (self), MAX_DEPTH);
-  else
-    weft_fail (error, WEFT_ERROR_INVALID, _ ("at byte %ju the JSON is damaged (%s)"),
-               (uintmax_t) get_offset (self), g_strchomp ((char *) cause));
-  yajl_free_error (self->parser, cause);
+    return weft_fail (error, WEFT_ERROR_LIMIT,
+                      _ ("at byte %ju the JSON is nested more than %d deep"), offset, MAX_DEPTH);
 
-  return FALSE;
+  return step_over_comma (self, piece) || step_over_nan (self, piece)
+         || weft_fail (error, WEFT_ERROR_INVALID, _ ("at byte %ju the JSON is damaged (%s)"),
+                       offset, cause);
 }
 
 static gboolean
@@ -472,8 +527,8 @@ parse (Reader *self, GError **error)
       self->has_token = FALSE;
       if (yajl_parse (self->parser, (const guchar *) piece, length) == yajl_status_ok)
         weft_source_skip (self->source, length);
-      else if (!step_over_comma (self, piece))
-        return fail_syntax (self, error);
+      else if (!recover (self, piece, error))
+        return FALSE;
       wanted = self->has_token ? 1 : wanted * 2;
     }
 
@@ -494,6 +549,7 @@ reader_clear (Reader *self)
   weft_vector_clear (&self->arguments);
   weft_vector_clear (&self->extension);
   weft_vector_clear (&self->metadata);
+  weft_vector_clear (&self->brackets);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, reader_clear)

@@ -22,7 +22,8 @@ sniff (const char *head, gsize length, const char *name)
   if (*start == '[' && (*inside == '{' || *inside == ']'))
     return strstr (inside, "\"ph\"") != NULL ? WEFT_CONFIDENCE_CERTAIN : WEFT_CONFIDENCE_POSSIBLE;
 
-  return WEFT_CONFIDENCE_NONE;
+  /* Something stands before the JSON, and the parser can say where. */
+  return strstr (start, "\"traceEvents\":") != NULL ? WEFT_CONFIDENCE_LIKELY : WEFT_CONFIDENCE_NONE;
 }
 
 static void

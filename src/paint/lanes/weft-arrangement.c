@@ -60,15 +60,29 @@ weft_arrangement_set_flag (WeftArrangement *self,
   *flags = value ? *flags | flag : *flags & ~flag;
 }
 
+/* Whether the other lanes are details, but for at most one that is a single span. */
+static gboolean
+is_alone (WeftTrace *trace, WeftLaneId lane)
+{
+  guint n_others = 0;
+
+  for (WeftLaneId other = 1; lane == 0 && other < weft_trace_get_n_lanes (trace); other++)
+    {
+      const WeftLane *events = weft_trace_get_lane (trace, other);
+
+      if (weft_trace_get_lane_info (trace, other)->detail_of == WEFT_NONE
+          && (++n_others > 1 || events->n_tracks != 1 || events->tracks[0].n_edges != 2))
+        return FALSE;
+    }
+
+  return lane == 0;
+}
+
 /* Folded, a lane of counters shows nothing, and a lone lane leaves the view empty. */
 static gboolean
 starts_expanded (WeftTrace *trace, WeftLaneId lane)
 {
-  guint n_lanes = weft_trace_get_n_lanes (trace);
-  gboolean is_alone =
-      n_lanes == 1 || (n_lanes == 2 && weft_trace_get_lane_info (trace, 1)->detail_of == lane);
-
-  return is_alone || weft_lane_has_only_counters (weft_trace_get_lane (trace, lane));
+  return is_alone (trace, lane) || weft_lane_has_only_counters (weft_trace_get_lane (trace, lane));
 }
 
 gboolean
