@@ -342,8 +342,7 @@ finish_tracks (WeftLaneBuilder *self, WeftArena *arena, WeftLane *lane)
       g_array_append_val (tracks, calls);
     }
 
-  weft_arrange_spans (self->loose_spans.data, self->loose_spans.length, arena, tracks);
-  empty_scratch (&self->loose_spans);
+  weft_arrange_spans (&self->loose_spans, arena, tracks);
 
   lane->n_tracks = tracks->len;
   lane->tracks = weft_arena_copy (arena, tracks->data, tracks->len * sizeof (WeftTrack));

@@ -117,15 +117,17 @@ place_span (GArray *open, guint first, guint *turn, const WeftLooseSpan *span)
 
 /**
  * weft_arrange_spans:
- * @spans: (array length=n_spans): sorted in place
+ * @loose_spans: (element-type WeftLooseSpan): cleared, before the tracks need the memory
  * @tracks: (element-type WeftTrack): gets the new tracks
  *
  * Puts each span on the first track where it nests.
  */
 void
-weft_arrange_spans (WeftLooseSpan *spans, gsize n_spans, WeftArena *arena, GArray *tracks)
+weft_arrange_spans (WeftVector *loose_spans, WeftArena *arena, GArray *tracks)
 {
   g_autoptr (GArray) open = g_array_new (FALSE, TRUE, sizeof (OpenTrack));
+  WeftLooseSpan *spans = loose_spans->data;
+  gsize n_spans = loose_spans->length;
   WeftTrackBuilder *first;
   guint turn = 0;
 
@@ -141,6 +143,7 @@ weft_arrange_spans (WeftLooseSpan *spans, gsize n_spans, WeftArena *arena, GArra
 
   for (gsize i = 0; i < n_spans; i++)
     place_span (open, spans[i].place == WEFT_SPAN_ASIDE, &turn, &spans[i]);
+  weft_vector_clear (loose_spans);
 
   for (guint i = 0; i < open->len; i++)
     {

@@ -32,7 +32,7 @@ void weft_track_builder_set_last_properties (WeftTrackBuilder *self,
                                              WeftEventProperties properties);
 WeftTrack weft_track_builder_finish (WeftTrackBuilder *self, WeftArena *arena);
 void weft_track_builder_clear (WeftTrackBuilder *self);
-void weft_arrange_spans (WeftLooseSpan *spans, gsize n_spans, WeftArena *arena, GArray *tracks);
+void weft_arrange_spans (WeftVector *loose_spans, WeftArena *arena, GArray *tracks);
 
 static inline void
 weft_track_builder_add_edge (WeftTrackBuilder *self,
