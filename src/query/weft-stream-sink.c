@@ -10,6 +10,7 @@ typedef struct
   WeftSink sink;
   GByteArray *is_written;
   WeftVector waiting;
+  WeftAttributeId next_attribute; /* %WEFT_NONE unless every record is written as it came */
 } StreamSink;
 
 static void
@@ -111,10 +112,16 @@ write_record (StreamSink *self, const char *head, const WeftRecord *record)
   g_string_append_c (text, '\n');
 }
 
+/* The order of definition shows in other formats, and old files define attributes ahead of use. */
 static void
 stream_sink_add (WeftSink *sink, const WeftRecord *record)
 {
-  write_record ((StreamSink *) sink, "__rec=ctx", record);
+  StreamSink *self = (StreamSink *) sink;
+
+  while (self->next_attribute < weft_dictionary_get_n_attributes (sink->printer->dictionary))
+    write_context (self,
+                   weft_printer_get_attribute (sink->printer, self->next_attribute++)->definition);
+  write_record (self, "__rec=ctx", record);
 }
 
 static void
@@ -134,6 +141,7 @@ WeftSink *
 weft_stream_sink_new (WeftPrinter *printer)
 {
   StreamSink *self = g_new0 (StreamSink, 1);
+  const WeftQuery *query = printer->query;
 
   self->sink = (WeftSink){
     .printer = printer,
@@ -142,6 +150,9 @@ weft_stream_sink_new (WeftPrinter *printer)
     .clear = stream_sink_clear,
   };
   self->is_written = g_byte_array_new ();
+  self->next_attribute = query->conditions->len + query->aggregations->len + query->lets->len == 0
+                             ? WEFT_ATTRIBUTE_ID_UNIT + 1
+                             : WEFT_NONE;
 
   return &self->sink;
 }

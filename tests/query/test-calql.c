@@ -182,6 +182,23 @@ test_stream_reads_back (void)
     }
 }
 
+static void
+test_stream_keeps_early_definitions (void)
+{
+  g_autofree char *path = weft_test_write ("early.cali",
+                                           "__rec=node,id=20,attr=8,data=a,parent=3\n"
+                                           "__rec=node,id=21,attr=8,data=b,parent=3\n"
+                                           "__rec=node,id=22,attr=21,data=2\n"
+                                           "__rec=node,id=23,attr=20,data=1,parent=22\n"
+                                           "__rec=ctx,ref=22\n__rec=ctx,ref=23\n",
+                                           -1);
+  g_autofree char *stream = run_query_on_file ("format cali", path);
+  g_autofree char *copy = weft_test_write ("copy.cali", stream, -1);
+  g_autofree char *answer = run_query_on_file ("format expand", copy);
+
+  g_assert_cmpstr (answer, ==, "b=2\nb=2,a=1\n");
+}
+
 /* Hidden sums and counts travel with the results. */
 static void
 test_results_aggregate_again (void)
@@ -303,6 +320,7 @@ main (int argc, char **argv)
   g_test_add_func ("/calql/csv", test_csv);
   g_test_add_func ("/calql/json-is-valid", test_json_is_valid);
   g_test_add_func ("/calql/stream-reads-back", test_stream_reads_back);
+  g_test_add_func ("/calql/stream-keeps-early-definitions", test_stream_keeps_early_definitions);
   g_test_add_func ("/calql/results-aggregate-again", test_results_aggregate_again);
   g_test_add_func ("/calql/errors-name-the-column", test_errors_name_the_column);
   g_test_add_func ("/calql/jumbles", test_jumbles);
