@@ -16,6 +16,8 @@ struct _WeftApplication
 
   WeftListenOptions *listen_options;
   gboolean starts_listening;
+  GVariantDict *own_options; /* of this process, until it is known to be the first instance */
+  WeftOpening *first_opening;
 };
 
 G_DEFINE_FINAL_TYPE (WeftApplication, weft_application, ADW_TYPE_APPLICATION)
@@ -70,24 +72,38 @@ dup_loader_options (GVariantDict *options, GError **error)
   return weft_parse_loader_options (pairs, error);
 }
 
-/* In the first instance, for its own command line and for that of each later one. */
-static int
-weft_application_command_line (GApplication *application, GApplicationCommandLine *line)
+/* Returns %NULL if no input is named. */
+static WeftOpening *
+begin_opening (GVariantDict *options, const char *folder)
 {
-  GVariantDict *options = g_application_command_line_get_options_dict (line);
   g_autoptr (GHashTable) loader_options = dup_loader_options (options, NULL);
   g_autoptr (GPtrArray) inputs = g_ptr_array_new_with_free_func (g_object_unref);
   g_autofree const char **names = NULL;
 
   g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &names);
   for (guint i = 0; names != NULL && names[i] != NULL; i++)
-    g_ptr_array_add (inputs, g_application_command_line_create_file_for_arg (line, names[i]));
+    g_ptr_array_add (inputs, folder != NULL
+                                 ? g_file_new_for_commandline_arg_and_cwd (names[i], folder)
+                                 : g_file_new_for_commandline_arg (names[i]));
 
-  if (inputs->len > 0)
-    weft_window_open_with_options (get_window (application), inputs, loader_options);
-  if (WEFT_APPLICATION (application)->starts_listening)
-    start_listening (WEFT_APPLICATION (application));
-  else if (inputs->len == 0)
+  return inputs->len > 0 ? weft_opening_new (inputs, loader_options) : NULL;
+}
+
+/* In the first instance, for its own command line and for that of each later one. */
+static int
+weft_application_command_line (GApplication *application, GApplicationCommandLine *line)
+{
+  WeftApplication *self = WEFT_APPLICATION (application);
+  WeftOpening *opening = g_application_command_line_get_is_remote (line)
+                             ? begin_opening (g_application_command_line_get_options_dict (line),
+                                              g_application_command_line_get_cwd (line))
+                             : g_steal_pointer (&self->first_opening);
+
+  if (opening != NULL)
+    weft_window_take_opening (get_window (application), opening);
+  if (self->starts_listening)
+    start_listening (self);
+  else if (opening == NULL)
     g_application_activate (application);
 
   return EXIT_SUCCESS;
@@ -104,6 +120,8 @@ weft_application_handle_local_options (GApplication *application, GVariantDict *
       g_printerr ("weft: %s\n", error->message);
       return EXIT_USAGE;
     }
+
+  WEFT_APPLICATION (application)->own_options = g_variant_dict_ref (options);
 
   /* A running Weft would not know the ports that this call names. */
   if (WEFT_APPLICATION (application)->starts_listening)
@@ -213,6 +231,15 @@ weft_application_startup (GApplication *application)
     { "win.view::logical", "<Alt>2" },
     { "win.view::graph", "<Alt>3" },
   };
+  WeftApplication *self = WEFT_APPLICATION (application);
+
+  /* A small input is read by the time GTK has started. The locale is set, and must stay so while
+   * another thread uses it. */
+  if (self->own_options != NULL)
+    {
+      gtk_disable_setlocale ();
+      self->first_opening = begin_opening (self->own_options, NULL);
+    }
 
   G_APPLICATION_CLASS (weft_application_parent_class)->startup (application);
 
@@ -229,7 +256,10 @@ weft_application_startup (GApplication *application)
 static void
 weft_application_finalize (GObject *object)
 {
-  weft_listen_options_free (WEFT_APPLICATION (object)->listen_options);
+  WeftApplication *self = WEFT_APPLICATION (object);
+
+  weft_listen_options_free (self->listen_options);
+  g_clear_pointer (&self->own_options, g_variant_dict_unref);
 
   G_OBJECT_CLASS (weft_application_parent_class)->finalize (object);
 }

@@ -181,3 +181,25 @@ weft_opening_get_offers (WeftOpening *self)
 {
   return self->load->offers;
 }
+
+/**
+ * weft_opening_get_files:
+ *
+ * Returns: (transfer none) (element-type GFile)
+ */
+GPtrArray *
+weft_opening_get_files (WeftOpening *self)
+{
+  return self->load->files;
+}
+
+/**
+ * weft_opening_get_options:
+ *
+ * Returns: (transfer none) (nullable) (element-type utf8 utf8)
+ */
+GHashTable *
+weft_opening_get_options (WeftOpening *self)
+{
+  return self->load->options;
+}

@@ -14,6 +14,8 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (WeftOpening, weft_opening, WEFT, OPENING, GObject)
 
 WeftOpening *weft_opening_new (GPtrArray *files, GHashTable *options);
+GPtrArray *weft_opening_get_files (WeftOpening *self);
+GHashTable *weft_opening_get_options (WeftOpening *self);
 double weft_opening_get_fraction (WeftOpening *self);
 GPtrArray *weft_opening_get_offers (WeftOpening *self);
 

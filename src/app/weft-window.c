@@ -7,7 +7,6 @@
 #include "app/weft-files.h"
 #include "app/weft-live-bar.h"
 #include "app/weft-menu.h"
-#include "app/weft-opening.h"
 #include "app/weft-option-bar.h"
 #include "app/weft-place.h"
 #include "app/weft-recent.h"
@@ -246,16 +245,22 @@ update_progress (gpointer data)
 }
 
 static void
-start_loading (WeftWindow *self)
+follow_opening (WeftWindow *self, WeftOpening *opening)
 {
   stop_loading (self);
   if (!shows_whole_input (self))
     set_content (self, NULL);
 
-  self->opening = weft_opening_new (self->files, self->options);
+  self->opening = opening;
   self->progress_id = g_timeout_add (PROGRESS_INTERVAL_MS, update_progress, self);
   g_signal_connect_swapped (self->opening, "trace", G_CALLBACK (on_trace), self);
   g_signal_connect_swapped (self->opening, "failed", G_CALLBACK (on_failed), self);
+}
+
+static void
+start_loading (WeftWindow *self)
+{
+  follow_opening (self, weft_opening_new (self->files, self->options));
 }
 
 /* With other options it is another trace, where the old place means nothing. */
@@ -299,15 +304,16 @@ find_free_window (WeftWindow *self)
 }
 
 /**
- * weft_window_open_with_options:
- * @files: (element-type GFile): at least one; together they make one trace
- * @options: (nullable) (element-type utf8 utf8): for the loader
+ * weft_window_take_opening:
+ * @opening: (transfer full): begun since the main loop last ran
  *
  * Returns: (transfer none): @self if it was free, or else a new window, so that no work is lost
  */
 WeftWindow *
-weft_window_open_with_options (WeftWindow *self, GPtrArray *files, GHashTable *options)
+weft_window_take_opening (WeftWindow *self, WeftOpening *opening)
 {
+  GPtrArray *files = weft_opening_get_files (opening);
+  GHashTable *options = weft_opening_get_options (opening);
   g_autofree char *title = weft_load_dup_title ((GFile *const *) files->pdata, files->len);
   g_autofree char *folder = weft_dup_folder_label (files->pdata[0]);
 
@@ -317,7 +323,7 @@ weft_window_open_with_options (WeftWindow *self, GPtrArray *files, GHashTable *o
   self->options = options != NULL ? g_hash_table_ref (options) : NULL;
   self->watch = weft_watch_new (files);
   g_signal_connect_swapped (self->watch, "changed", G_CALLBACK (on_input_changed), self);
-  start_loading (self);
+  follow_opening (self, opening);
 
   set_title (self, title, folder);
   gtk_window_present (GTK_WINDOW (self));
@@ -328,7 +334,7 @@ weft_window_open_with_options (WeftWindow *self, GPtrArray *files, GHashTable *o
 WeftWindow *
 weft_window_open (WeftWindow *self, GPtrArray *files)
 {
-  return weft_window_open_with_options (self, files, NULL);
+  return weft_window_take_opening (self, weft_opening_new (files, NULL));
 }
 
 /**

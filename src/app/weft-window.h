@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/weft-opening.h"
 #include "app/weft-workspace.h"
 #include "live/weft-listen-options.h"
 
@@ -16,7 +17,7 @@ G_DECLARE_FINAL_TYPE (WeftWindow, weft_window, WEFT, WINDOW, AdwApplicationWindo
 WeftWindow *weft_window_new (GtkApplication *application);
 WeftWindow *weft_window_open (WeftWindow *self, GPtrArray *files);
 WeftWindow *weft_window_listen (WeftWindow *self, const WeftListenOptions *options);
-WeftWindow *weft_window_open_with_options (WeftWindow *self, GPtrArray *files, GHashTable *options);
+WeftWindow *weft_window_take_opening (WeftWindow *self, WeftOpening *opening);
 void weft_window_show_trace (WeftWindow *self, WeftTrace *trace);
 
 WeftWorkspace *weft_window_get_workspace (WeftWindow *self);
