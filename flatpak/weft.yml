@@ -48,6 +48,22 @@ modules:
         url: https://downloads.sourceforge.net/project/libcsv/libcsv/libcsv-3.0.3/libcsv-3.0.3.tar.gz
         sha256: d9c0431cb803ceb9896ce74f683e6e5a0954e96ae1d9e4028d6e0f967bebd7e4
 
+  # Its CMake files no longer run on today's CMake.
+  - name: yajl
+    buildsystem: simple
+    build-commands:
+      - install -D -t /app/include/yajl -m 644 src/api/*.h
+      - rm src/yajl_version.c
+      - cc $CFLAGS $LDFLAGS -I/app/include -std=gnu99 -shared -fPIC -Wl,-soname,libyajl.so src/*.c -o libyajl.so
+      - install -D -t /app/lib libyajl.so
+      - mkdir -p /app/lib/pkgconfig
+      - "printf 'Name: yajl\\nDescription: JSON\\nVersion: 2.1.0\\nCflags: -I/app/include\\nLibs: -L/app/lib -lyajl\\n' >/app/lib/pkgconfig/yajl.pc"
+    cleanup: [/include, /lib/pkgconfig]
+    sources:
+      - type: archive
+        url: https://github.com/lloyd/yajl/archive/refs/tags/2.1.0.tar.gz
+        sha256: 3fb73364a5a30efe615046d07e6db9d09fd2b41c763c5f7d3bfb121cd5c5ac5a
+
   - name: weft
     buildsystem: meson
     builddir: true
