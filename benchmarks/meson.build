@@ -19,6 +19,7 @@ scan_json = executable('scan-json', 'scan-json.c', dependencies: dependency('yaj
 
 # From NAME, for the script NAME.py, to what it runs besides weft-cli.
 benchmarks = {
+  'diagnose': [generate_trace],
   'draw-graphs': [measure_graphs],
   'logical-time': [generate_trace],
   'load-graphs': [measure_first_graph],

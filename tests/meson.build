@@ -47,6 +47,7 @@ suites = [
   'graph-view',
   'desktop',
   'dumps',
+  'findings',
   'live',
   'model',
   'otf',

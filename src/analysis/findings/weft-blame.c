@@ -116,6 +116,12 @@ is_delay (const Audit *self, const WeftHabit *habit, WeftTime busy)
          && (busy - normal) / DELAY_SPREADS >= MIN (habit->spread, normal / 2);
 }
 
+static gboolean
+is_overrun (const WeftHabit *habit, WeftTime busy)
+{
+  return busy - habit->usual > busy / LEAST_OVERRUN;
+}
+
 static void
 add_stretch (Audit *self, WeftLaneId lane, guint32 stop)
 {
@@ -124,7 +130,7 @@ add_stretch (Audit *self, WeftLaneId lane, guint32 stop)
   WeftTime busy = weft_lane_stops_get_busy_time (&self->waits->lanes[lane], stop);
   WeftTime excess = busy - habit->usual;
 
-  if (excess > busy / LEAST_OVERRUN)
+  if (is_overrun (habit, busy))
     {
       const Overrun *overruns = self->overruns.data;
       guint32 bigger = state->head;
@@ -283,8 +289,8 @@ charge_work (Audit *self, Bill *bill)
       WeftTime work = weft_lane_stops_get_busy_time (lane, stop);
       const WeftStop *before;
 
-      if (fault != WEFT_FAULT_DEVICE)
-        work = MIN (work, get_habit (self, id, stop)->usual);
+      if (fault != WEFT_FAULT_DEVICE && is_overrun (get_habit (self, id, stop), work))
+        work = get_habit (self, id, stop)->usual;
 
       /* A very long chain of turns is taken to go on as it has. */
       if (i == MOST_STRETCHES && fault != WEFT_FAULT_TURN)

@@ -57,7 +57,8 @@ get_operation (const Survey *self, WeftEndpointRef endpoint)
                       weft_clock_to_drawn (clock, range.end) };
 }
 
-/* A send that blocked was taken at its end, and not at its beginning. */
+/* A send that blocked was taken at its end, and not at its beginning. A member of a collective may
+ * have blocked on somebody else. */
 static void
 add_route (const Survey *self, WeftEndpointRef from, WeftEndpointRef to)
 {
@@ -70,8 +71,9 @@ add_route (const Survey *self, WeftEndpointRef from, WeftEndpointRef to)
     return;
 
   route.latency = weft_trace_get_endpoint_time (self->trace, to) - send.end;
-  process->has_blocked |=
-      MAX (send.end - send.begin, receive.end - receive.begin) >= self->long_time;
+  process->has_blocked |= receive.end - receive.begin >= self->long_time
+                          || (send.end - send.begin >= self->long_time
+                              && weft_trace_find_collective (self->trace, from) == WEFT_NONE);
 
   if (known == WEFT_ID_MAP_MISSING)
     {

@@ -19,8 +19,8 @@ static const double least_shares[] = {
 #define LEAST_TURNS 0.7
 #define LEAST_TURNS_SHARE 0.2
 
-/* In a long run, a stall of many times the noise is told although it costs little. */
-#define STALL_NOISES 5
+/* In a long run, a stall that is well above the noise is told although it costs little. */
+#define STALL_NOISES 2
 #define LEAST_STALL_SHARE 0.0001
 
 /* A lane is slower than its peers by at least this part of their time, and by this many times its

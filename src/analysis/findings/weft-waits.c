@@ -162,9 +162,8 @@ need_receiver (const LaneSearch *self, WeftEndpointRef receive, Needs *needs)
   const WeftCauses *causes = self->search->causes;
   Release release = { get_start (causes, receive), receive.lane, WEFT_WAIT_LATE_RECEIVER };
 
-  if (release.time >= needs->range.end)
-    return;
-  if (weft_column_get (&causes->lanes[receive.lane].endpoints->requests, receive.row) != 0)
+  if (release.time < needs->range.end
+      && weft_column_get (&causes->lanes[receive.lane].endpoints->requests, receive.row) != 0)
     keep_later (&needs->proven, release);
 
   release.time = weft_clock_to_drawn (

@@ -37,6 +37,7 @@ typedef struct
   char *culprit;
   char *victims;
   char *cost;
+  WeftTime busy;
   guint32 step;
   guint32 n_steps;
 } Words;
@@ -104,7 +105,10 @@ static void
 word_delay (const Words *self)
 {
   const WeftAccount *account = &self->verdict->account;
-  g_autofree char *excess = format_time (self->trace, account->worst.excess);
+  g_autofree char *excess = format_time (
+      self->trace, self->habit->count < WEFT_HABIT_LEAST_COUNT
+                       ? account->worst.excess
+                       : MIN (account->worst.excess, self->busy - self->habit->median));
 
   if (self->habit->count < WEFT_HABIT_LEAST_COUNT)
     g_string_printf (self->text, _ ("%s spent %s longer than the others; %s waited %s in total."),
@@ -254,6 +258,7 @@ weft_word_verdict (const WeftVerdict *verdict, const WeftWaits *waits, const Wef
                   culprit,
                   victims,
                   cost,
+                  weft_lane_stops_get_busy_time (&waits->lanes[lane], stop),
                   count_steps (own, stop, stop + 1),
                   count_steps (own, stop, waits->lanes[lane].count) };
   WeftFinding finding = {

@@ -12,16 +12,17 @@
 #define MOST_LANES 4
 #define N_SHADES 8
 
-#define WAITING_OPACITY 0.5
-#define CHAIN_OPACITY 0.7
+#define WAITING_OPACITY 0.65
+#define CHAIN_OPACITY 0.55
 
 /* With fewer pixels than this for each leg, the path's changes of lane would hide the lanes. */
 #define PIXELS_FOR_A_JUMP 4
 
+/* In the timeline it washes the call out, which leaves its label readable. */
 static WeftColour
-get_waiting_colour (const WeftPalette *palette)
+get_waiting_colour (const WeftScene *scene)
 {
-  return palette->is_dark ? 0xff000000 : palette->text;
+  return scene->chart != NULL ? scene->palette->text : scene->palette->background;
 }
 
 static WeftColour
@@ -198,7 +199,7 @@ _weft_pen_paint_waiting (WeftPen *self, const WeftBand *band)
 
   if (overlay->waiting != NULL)
     shade_band (self, band, overlay->waiting,
-                weft_colour_fade (get_waiting_colour (palette), WAITING_OPACITY));
+                weft_colour_fade (get_waiting_colour (self->scene), WAITING_OPACITY));
   if (overlay->chain != NULL)
     shade_band (self, band, overlay->chain,
                 weft_colour_fade (get_chain_colour (palette), CHAIN_OPACITY));
@@ -308,14 +309,15 @@ void
 weft_scene_list_overlay_legend (const WeftScene *scene, GArray *entries)
 {
   const WeftPalette *palette = scene->palette;
-  WeftColour calls = palette->categories[WEFT_CATEGORY_MPI];
+  WeftColour calls =
+      scene->chart != NULL ? palette->background : palette->categories[WEFT_CATEGORY_MPI];
   const struct
   {
     gconstpointer layer;
     WeftLegendEntry entry;
   } layers[] = {
     { scene->overlay.waiting,
-      { .colour = weft_colour_mix (calls, get_waiting_colour (palette), WAITING_OPACITY * 256),
+      { .colour = weft_colour_mix (calls, get_waiting_colour (scene), WAITING_OPACITY * 256),
         .label = _ ("Waiting for others") } },
     { scene->overlay.chain,
       { .colour = weft_colour_mix (calls, get_chain_colour (palette), CHAIN_OPACITY * 256),
