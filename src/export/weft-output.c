@@ -12,7 +12,8 @@
  * weft_output_replace:
  * @write: (scope call)
  *
- * Replaces @file only if @write succeeds. A failure leaves the old file, or none.
+ * Replaces @file only if @write succeeds. A failure leaves the old file, or none. A pipe or a
+ * device is simply written to.
  */
 gboolean
 weft_output_replace (GFile *file,
@@ -22,8 +23,11 @@ weft_output_replace (GFile *file,
                      GError **error)
 {
   gboolean existed = g_file_query_exists (file, NULL);
+  gboolean is_device =
+      g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_SPECIAL;
   g_autoptr (GFileOutputStream) output =
-      g_file_replace (file, NULL, FALSE, G_FILE_CREATE_NONE, cancellable, error);
+      is_device ? g_file_append_to (file, G_FILE_CREATE_NONE, cancellable, error)
+                : g_file_replace (file, NULL, FALSE, G_FILE_CREATE_NONE, cancellable, error);
   g_autoptr (GCancellable) abandon = g_cancellable_new ();
 
   if (output == NULL)

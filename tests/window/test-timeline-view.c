@@ -152,6 +152,16 @@ test_export (Fixture *self, gconstpointer path)
 }
 
 static void
+wait_for_lanes (WeftWindow *window, guint n_lanes)
+{
+  weft_test_wait_for (weft_window_get_workspace (window) != NULL
+                      && !weft_window_is_loading (window));
+  g_assert_cmpuint (
+      weft_trace_get_n_lanes (weft_session_get_trace (weft_test_window_get_session (window))), ==,
+      n_lanes);
+}
+
+static void
 test_failure_then_sample (void)
 {
   g_autofree char *empty = weft_test_write ("<b>empty.otf2", "", 0);
@@ -162,7 +172,39 @@ test_failure_then_sample (void)
 
   window = weft_test_window_open (NULL);
   weft_test_click_widget (weft_test_find_label (window, "An MPI pipeline with one late rank"));
-  weft_test_wait_for (weft_window_get_workspace (window) != NULL);
+  wait_for_lanes (window, 6);
+  weft_test_window_close (window);
+}
+
+static void
+test_drop (void)
+{
+  g_autofree char *path = weft_test_source_path ("tests/fixtures/otf2/eztrace-ring");
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GdkContentProvider) content =
+      gdk_content_provider_new_typed (GDK_TYPE_FILE_LIST, &(GSList){ file, NULL });
+  WeftWindow *window = weft_test_window_open (NULL);
+  GtkWidget *manager = g_object_new (GTK_TYPE_WINDOW, "default-width", 200, "default-height", 200,
+                                     "child", gtk_label_new ("A file"), NULL);
+
+  gtk_widget_add_controller (gtk_window_get_child (GTK_WINDOW (manager)),
+                             g_object_new (GTK_TYPE_DRAG_SOURCE, "content", content, NULL));
+  gtk_window_present (GTK_WINDOW (manager));
+  weft_test_wait_for (gtk_widget_get_width (manager) > 0);
+  weft_test_wait_for_frame (manager);
+
+  /* A drag begins only after a tenth of a second. */
+  weft_test_point (manager, 100, 100);
+  weft_test_input (manager, "mousedown 1");
+  for (int x = 120; x < 700; x += 100)
+    {
+      weft_test_input (manager, "sleep 0.06");
+      weft_test_point (manager, x, 120);
+    }
+  weft_test_input (manager, "mouseup 1");
+
+  wait_for_lanes (window, 4);
+  gtk_window_destroy (GTK_WINDOW (manager));
   weft_test_window_close (window);
 }
 
@@ -172,6 +214,7 @@ main (int argc, char **argv)
   weft_test_window_init (&argc, &argv);
 
   g_test_add_func ("/window/failure-then-sample", test_failure_then_sample);
+  g_test_add_func ("/window/drop", test_drop);
   g_test_add ("/timeline/zoom-and-click-a-span", Fixture, LATE, set_up, test_zoom_and_click_a_span,
               tear_down);
   g_test_add ("/timeline/click-an-arrow", Fixture, LATE, set_up, test_click_an_arrow, tear_down);

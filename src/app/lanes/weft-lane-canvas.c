@@ -13,8 +13,9 @@
 /* The first plot has fonts to find, and no earlier picture can stand in for it. */
 #define FIRST_PLOT_TIME (50 * G_TIME_SPAN_MILLISECOND)
 
-/* Rows start fitted, unless that takes their labels away and scrolling through them is feasible. */
-#define LEAST_FITTED_HEIGHT 9
+/* Rows start fitted, unless that makes them too low to click and scrolling through them is
+ * feasible. */
+#define LEAST_FITTED_HEIGHT 5
 #define MOST_SCROLLED_ROWS 400
 #define MOST_ROW_HEIGHT 96
 

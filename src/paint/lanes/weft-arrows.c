@@ -155,14 +155,22 @@ add_member (Collector *self, WeftEndpointRef member, guint32 collective)
   add_arrow (self, &arrow);
 }
 
-/* A link between two visible rows is drawn for its send. */
+/* A folded cluster has too many to draw, and would use up the budget of the one that is expanded.
+ */
+static gboolean
+shows_links (const WeftScene *scene, guint32 row)
+{
+  return weft_scene_is_row_visible (scene, row) && scene->rows->rows[row].kind != WEFT_ROW_CLUSTER;
+}
+
+/* A link between two rows that show links is drawn for its send. */
 static void
 add_link (Collector *self, WeftEndpointRef own, WeftEndpointRef other)
 {
   WeftArrow arrow;
 
   if (other.lane != WEFT_NONE && get_role (self->scene, own) == WEFT_ROLE_RECEIVE
-      && weft_scene_is_row_visible (self->scene, self->scene->rows->row_of_lane[other.lane]))
+      && shows_links (self->scene, self->scene->rows->row_of_lane[other.lane]))
     return;
   if (weft_arrow_for_link (self->scene, own, &arrow))
     add_arrow (self, &arrow);
@@ -243,7 +251,7 @@ _weft_scene_list_visible_lanes (const WeftScene *scene)
   weft_scene_get_visible_rows (scene, visible);
   for (int run = 1; run >= 0; run--)
     for (guint32 row = visible[run].first; row < visible[run].end; row++)
-      if (scene->rows->rows[row].n_members > 0 && weft_scene_is_row_visible (scene, row))
+      if (scene->rows->rows[row].n_members > 0 && shows_links (scene, row))
         g_array_append_vals (lanes, scene->rows->members + scene->rows->rows[row].first_member,
                              scene->rows->rows[row].n_members);
 

@@ -7,6 +7,7 @@
 #include "util/weft-format.h"
 
 #define INSTANT_CELL 5
+#define CHARACTER_WIDTH 6
 #define DENSITY_CELL 4
 #define JOINT_DENSITY_HEIGHT 4
 
@@ -220,6 +221,9 @@ add_scale_label (WeftPen *pen,
           trace, weft_catalog_get_counter (weft_trace_get_catalog (trace), series->counter)->unit),
       is_rate ? "/s" : "");
 
+  weft_raster_fill (pen->raster, 0, band->top,
+                    (g_utf8_strlen (text, -1) * CHARACTER_WIDTH + 8) * pen->raster->scale,
+                    band->top + 14 * pen->raster->scale, weft_colour_fade (band->background, 0.75));
   _weft_pen_add_label (pen, &(WeftLabel){ text, 4, band->top / pen->raster->scale + 7, 0,
                                           pen->scene->viewport.width, WEFT_FONT_SMALL,
                                           pen->scene->palette->text });
