@@ -1,4 +1,4 @@
-"""The layout of compiler graphs: its speed, its frames, its stability, and its faults beside dot's."""
+"""The layout of compiler graphs: its speed, its stability, and its faults beside dot's."""
 
 import json
 import subprocess

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import BUILD, Report, generated_trace
+from harness import BUILD, Report, generated_program, generated_trace
 
 WITH_DISPLAY = Path(__file__).resolve().parent.parent / "tests" / "support" / "with-display"
 FRAME_MS = 16
@@ -27,7 +27,8 @@ CASES = [
 def main() -> int:
     report = Report()
     user = {"GSETTINGS_BACKEND": "memory"}
-    user |= {f"XDG_{kind}_HOME": str(BUILD / "user") for kind in ("CACHE", "DATA", "STATE")}
+    kinds = ("CACHE", "CONFIG", "DATA", "STATE")
+    user |= {f"XDG_{kind}_HOME": str(BUILD / "user") for kind in kinds}
     for view, shape, millions, lanes in CASES:
         anchor = generated_trace(shape, "otf2", millions, lanes)
         command = [WITH_DISPLAY, BUILD / "measure-frames", anchor, view]
@@ -43,6 +44,11 @@ def main() -> int:
         report.check(f"{title}, 95% of clicks", times["click_95"], FRAME_MS)
         if millions == 10:
             report.check(f"{title}, 95% of cones", times["cone_95"], CONE_MS)
+
+    command = [WITH_DISPLAY, BUILD / "measure-graph-view", generated_program(31000)]
+    times = json.loads(subprocess.check_output(command, env=os.environ | user))
+    median = f"median {times['frame_median']:.1f} ms"
+    report.check("graph of 31,000 nodes, 99% of frames", times["frame_99"], FRAME_MS, median)
     return report.finish()
 
 

@@ -31,8 +31,13 @@ benchmarks = {
 }
 
 if get_option('gui')
-  measure_frames = executable('measure-frames', 'window/measure-frames.c', dependencies: app_dep)
-  benchmarks += {'frames': [generate_trace, measure_frames]}
+  measure_frames = executable('measure-frames', 'window/measure-frames.c', 'window/frame-timer.c',
+    dependencies: app_dep,
+  )
+  measure_graph_view = executable('measure-graph-view', 'window/measure-graph-view.c', 'window/frame-timer.c',
+    dependencies: app_dep,
+  )
+  benchmarks += {'frames': [generate_trace, measure_frames, measure_graph_view]}
   benchmarks += {
     'launch': [
       executable('first-frame', 'window/first-frame.c', dependencies: app_dep),

@@ -1,4 +1,4 @@
-"""Writes a made-up compilation as IGV XML, in Graal's dialect: generate-program.py OUT NODES PHASES.
+"""Writes a made-up compilation as Graal's IGV XML: generate-program.py OUT NODES PHASES.
 
 The program has branches, loops with phis, calls, frame states and shared constants. Each phase
 after the first replaces about one operation in fifty. The same arguments give the same file.

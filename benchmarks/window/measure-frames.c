@@ -10,17 +10,17 @@
 #include "app/weft-causality.h"
 #include "app/weft-window.h"
 #include "paint/lanes/weft-figure.h"
+#include "window/frame-timer.h"
 
 #define ZOOM_STEP 1.25
 #define PANS_PER_SCALE 5
 #define N_CLICKS 60
 
-typedef struct {
+typedef struct
+{
   WeftCanvas *canvas;
   const WeftScene *scene;
-  GdkFrameClock *clock;
-  gint64 frame_start;
-  gint64 frame_time;
+  FrameTimer timer;
 
   GArray *frames;
   GArray *clicks;
@@ -29,60 +29,60 @@ typedef struct {
   guint n_sharp_frames;
 } Bench;
 
-static void on_before_paint (Bench *self) { self->frame_start = g_get_monotonic_time (); }
-
-/* Until the X server has the pixels. */
-static void on_after_paint (Bench *self) {
-  gdk_display_sync (gdk_display_get_default ());
-  self->frame_time = g_get_monotonic_time () - self->frame_start;
+static gboolean
+is_sharp (const Bench *self)
+{
+  return weft_lane_canvas_is_sharp (WEFT_LANE_CANVAS (self->canvas));
 }
 
-static void add (GArray *samples, gint64 microseconds) { g_array_append_val (samples, microseconds); }
-
-/* Returns the time that the main thread spent on the frame. */
-static gint64 draw_frame (Bench *self) {
-  gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
-  for (self->frame_time = 0; self->frame_time == 0;) g_main_context_iteration (NULL, TRUE);
-
-  return self->frame_time;
-}
-
-static gboolean is_sharp (const Bench *self) { return weft_lane_canvas_is_sharp (WEFT_LANE_CANVAS (self->canvas)); }
-
-static gint64 wait_until_sharp (Bench *self) {
+static gint64
+wait_until_sharp (Bench *self)
+{
   gint64 start = g_get_monotonic_time ();
 
-  while (!is_sharp (self)) g_main_context_iteration (NULL, TRUE);
+  while (!is_sharp (self))
+    g_main_context_iteration (NULL, TRUE);
 
   return g_get_monotonic_time () - start;
 }
 
-static void move (Bench *self, double factor, double dx) {
+static void
+move (Bench *self, double factor, double dx)
+{
   gint64 start = g_get_monotonic_time ();
   gint64 handling;
 
-  if (dx != 0) weft_canvas_pan (self->canvas, dx, 0);
-  else weft_canvas_zoom (self->canvas, factor, 777, 500);
+  if (dx != 0)
+    weft_canvas_pan (self->canvas, dx, 0);
+  else
+    weft_canvas_zoom (self->canvas, factor, 777, 500);
 
   handling = g_get_monotonic_time () - start;
-  add (self->frames, handling + draw_frame (self));
+  samples_add (self->frames, handling + frame_timer_draw (&self->timer));
   self->n_sharp_frames += is_sharp (self);
 }
 
-static void sweep_scales (Bench *self) {
+static void
+sweep_scales (Bench *self)
+{
   guint n_scales = 0;
 
-  for (; self->scene->viewport.length > 2; n_scales++) {
-    move (self, ZOOM_STEP, 0);
-    for (guint i = 0; i < PANS_PER_SCALE; i++) move (self, 1, n_scales % 2 == 0 ? 37 : -37);
-    add (self->sharpenings, wait_until_sharp (self));
-  }
+  for (; self->scene->viewport.length > 2; n_scales++)
+    {
+      move (self, ZOOM_STEP, 0);
+      for (guint i = 0; i < PANS_PER_SCALE; i++)
+        move (self, 1, n_scales % 2 == 0 ? 37 : -37);
+      samples_add (self->sharpenings, wait_until_sharp (self));
+    }
 
-  for (; n_scales > 0; n_scales--) move (self, 1 / ZOOM_STEP, 0);
+  for (; n_scales > 0; n_scales--)
+    move (self, 1 / ZOOM_STEP, 0);
 }
 
 /* From the hit test to the frame with the panel filled; or to the cone. */
-static void click_around (Bench *self, gboolean waits_for_cone) {
+static void
+click_around (Bench *self, gboolean waits_for_cone)
+{
   WeftSession *session = weft_canvas_get_session (self->canvas);
   WeftCausality *causality = weft_causality_for_session (session);
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
@@ -90,63 +90,76 @@ static void click_around (Bench *self, gboolean waits_for_cone) {
   g_object_set (causality, "shows-cones", waits_for_cone, NULL);
   weft_canvas_fit (self->canvas, (WeftRef){ 0 });
 
-  for (guint i = 0; i < N_CLICKS; i++) {
-    gint64 start;
-    WeftRef ref;
+  for (guint i = 0; i < N_CLICKS; i++)
+    {
+      gint64 start;
+      WeftRef ref;
 
-    weft_canvas_zoom (self->canvas, 1.2, 777, 500);
-    draw_frame (self);
-    wait_until_sharp (self);
+      weft_canvas_zoom (self->canvas, 1.2, 777, 500);
+      frame_timer_draw (&self->timer);
+      wait_until_sharp (self);
 
-    start = g_get_monotonic_time ();
-    ref = WEFT_CANVAS_GET_CLASS (self->canvas)->pick (self->canvas, g_rand_double_range (random, 300, 1400), WEFT_PLOT_TOP + g_rand_double_range (random, 0, 400));
-    weft_session_select (session, ref);
+      start = g_get_monotonic_time ();
+      ref = WEFT_CANVAS_GET_CLASS (self->canvas)
+                ->pick (self->canvas, g_rand_double_range (random, 300, 1400),
+                        WEFT_PLOT_TOP + g_rand_double_range (random, 0, 400));
+      weft_session_select (session, ref);
 
-    if (!waits_for_cone) {
-      gint64 handling = g_get_monotonic_time () - start;
+      if (!waits_for_cone)
+        {
+          gint64 handling = g_get_monotonic_time () - start;
 
-      add (self->clicks, handling + draw_frame (self));
-    } else if (weft_ref_is_event (ref)) {
-      while (self->scene->cone == NULL || !weft_ref_equal (self->scene->cone->event, ref) || !is_sharp (self)) g_main_context_iteration (NULL, TRUE);
-      add (self->cones, g_get_monotonic_time () - start);
+          samples_add (self->clicks, handling + frame_timer_draw (&self->timer));
+        }
+      else if (weft_ref_is_event (ref))
+        {
+          while (self->scene->cone == NULL || !weft_ref_equal (self->scene->cone->event, ref)
+                 || !is_sharp (self))
+            g_main_context_iteration (NULL, TRUE);
+          samples_add (self->cones, g_get_monotonic_time () - start);
+        }
     }
-  }
 }
 
-static int compare_samples (gconstpointer a, gconstpointer b) { return WEFT_COMPARE (*(const gint64 *) a, *(const gint64 *) b); }
-
-static double get_quantile (GArray *samples, double quantile) {
-  g_array_sort (samples, compare_samples);
-
-  return samples->len == 0 ? 0 : g_array_index (samples, gint64, (guint) (quantile * (samples->len - 1))) / 1000.0;
-}
-
-static void print_results (Bench *self) {
-  g_print ("{\"frames\": %u, \"frame_median\": %.2f, \"frame_99\": %.2f, \"sharp_share\": %.3f, \"sharp_after_worst\": %.1f, "
+static void
+print_results (Bench *self)
+{
+  g_print ("{\"frames\": %u, \"frame_median\": %.2f, \"frame_99\": %.2f, \"sharp_share\": %.3f, "
+           "\"sharp_after_worst\": %.1f, "
            "\"click_median\": %.2f, \"click_95\": %.2f, \"cone_95\": %.1f}\n",
-           self->frames->len, get_quantile (self->frames, 0.5), get_quantile (self->frames, 0.99), (double) self->n_sharp_frames / self->frames->len,
-           get_quantile (self->sharpenings, 1), get_quantile (self->clicks, 0.5), get_quantile (self->clicks, 0.95), get_quantile (self->cones, 0.95));
+           self->frames->len, samples_get_quantile (self->frames, 0.5),
+           samples_get_quantile (self->frames, 0.99),
+           (double) self->n_sharp_frames / self->frames->len,
+           samples_get_quantile (self->sharpenings, 1), samples_get_quantile (self->clicks, 0.5),
+           samples_get_quantile (self->clicks, 0.95), samples_get_quantile (self->cones, 0.95));
 }
 
-static WeftLaneCanvas *open_view (GtkApplication *application, const char *path, const char *view) {
+static WeftLaneCanvas *
+open_view (GtkApplication *application, const char *path, const char *view)
+{
   g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
   WeftWindow *window = weft_window_new (application);
 
   gtk_window_set_default_size (GTK_WINDOW (window), 1920, 1080);
   g_ptr_array_add (files, g_file_new_for_path (path));
   weft_window_open (window, files);
-  while (weft_window_is_loading (window)) g_main_context_iteration (NULL, TRUE);
+  while (weft_window_is_loading (window))
+    g_main_context_iteration (NULL, TRUE);
 
   weft_workspace_show_view (weft_window_get_workspace (window), view);
 
-  return weft_lane_view_get_canvas (WEFT_LANE_VIEW (weft_workspace_get_view (weft_window_get_workspace (window), view)));
+  return weft_lane_view_get_canvas (
+      WEFT_LANE_VIEW (weft_workspace_get_view (weft_window_get_workspace (window), view)));
 }
 
-int main (int argc, char **argv) {
+int
+main (int argc, char **argv)
+{
   g_autoptr (WeftApplication) application = weft_application_new (G_APPLICATION_NON_UNIQUE);
   Bench self = { 0 };
 
-  if (argc != 3 || !g_application_register (G_APPLICATION (application), NULL, NULL)) return 2;
+  if (argc != 3 || !g_application_register (G_APPLICATION (application), NULL, NULL))
+    return 2;
 
   self.canvas = WEFT_CANVAS (open_view (GTK_APPLICATION (application), argv[1], argv[2]));
   self.scene = weft_lane_canvas_get_scene (WEFT_LANE_CANVAS (self.canvas));
@@ -156,9 +169,7 @@ int main (int argc, char **argv) {
   self.cones = g_array_copy (self.frames);
   wait_until_sharp (&self);
 
-  self.clock = gtk_widget_get_frame_clock (GTK_WIDGET (self.canvas));
-  g_signal_connect_swapped (self.clock, "before-paint", G_CALLBACK (on_before_paint), &self);
-  g_signal_connect_swapped (self.clock, "after-paint", G_CALLBACK (on_after_paint), &self);
+  frame_timer_init (&self.timer, GTK_WIDGET (self.canvas));
 
   sweep_scales (&self);
   click_around (&self, FALSE);

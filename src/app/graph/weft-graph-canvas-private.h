@@ -20,6 +20,7 @@ struct _WeftGraphCanvas
   WeftGraphBrowser *browser;
   WeftGraphViewport viewport;
   WeftGraphMap map;
+  cairo_surface_t *surfaces[2];
 
   /* The user has not moved since the graph opened, so it may be fitted again. */
   gboolean is_untouched;

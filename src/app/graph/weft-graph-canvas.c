@@ -21,6 +21,23 @@ get_scene (WeftGraphCanvas *self)
   return weft_graph_browser_get_scene (self->browser);
 }
 
+/* GTK holds on to the last frame while the next is painted, so two surfaces take turns. */
+static cairo_surface_t *
+take_turn (WeftGraphCanvas *self, int width, int height)
+{
+  cairo_surface_t *surface = self->surfaces[0];
+
+  if (surface == NULL || cairo_image_surface_get_width (surface) != width
+      || cairo_image_surface_get_height (surface) != height)
+    {
+      cairo_surface_destroy (surface);
+      surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, width, height);
+    }
+
+  self->surfaces[0] = self->surfaces[1];
+  return self->surfaces[1] = surface;
+}
+
 /* The painter is quick only where it can write pixels, and GTK's context records instead. */
 static void
 paint_through_pixels (WeftGraphCanvas *self,
@@ -30,8 +47,7 @@ paint_through_pixels (WeftGraphCanvas *self,
                       int height)
 {
   int scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
-  cairo_surface_t *pixels =
-      cairo_image_surface_create (CAIRO_FORMAT_RGB24, width * scale, height * scale);
+  cairo_surface_t *pixels = take_turn (self, width * scale, height * scale);
   cairo_t *inner;
 
   cairo_surface_set_device_scale (pixels, scale, scale);
@@ -42,7 +58,6 @@ paint_through_pixels (WeftGraphCanvas *self,
 
   cairo_set_source_surface (cr, pixels, 0, 0);
   cairo_paint (cr);
-  cairo_surface_destroy (pixels);
 }
 
 static void
@@ -354,6 +369,8 @@ weft_graph_canvas_dispose (GObject *object)
   g_clear_object (&self->browser);
   g_clear_pointer (&self->origins, g_free);
   g_clear_pointer (&self->wanted_view, g_bytes_unref);
+  g_clear_pointer (&self->surfaces[0], cairo_surface_destroy);
+  g_clear_pointer (&self->surfaces[1], cairo_surface_destroy);
   weft_graph_map_clear (&self->map);
 
   G_OBJECT_CLASS (weft_graph_canvas_parent_class)->dispose (object);

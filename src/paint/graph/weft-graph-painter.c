@@ -83,6 +83,21 @@ paint_ends (WeftGraphPen *pen, guint32 arrow, double width, WeftColour colour)
     }
 }
 
+/* Among clusters, a loose end can be far from the box that it leads to. */
+static gboolean
+may_show_ends (const WeftGraphPen *pen, const WeftRoute *route)
+{
+  const WeftLayout *layout = pen->scene->layout;
+  const WeftRoutePoint *end = &layout->points[route->end];
+
+  if (route->stub == WEFT_NONE)
+    return is_point_shown (pen, end);
+
+  return layout->n_clusters > 0 || is_point_shown (pen, end)
+         || is_point_shown (pen, &layout->points[end->parent])
+         || is_point_shown (pen, &layout->points[route->stub]);
+}
+
 /* Its route does not fit boxes that are on their way, so it goes straight from one to the other. */
 static void
 paint_moving_arrow (WeftGraphPen *pen, guint32 arrow)
@@ -111,9 +126,7 @@ paint_arrows (WeftGraphPen *pen)
   for (guint32 i = 0; i < layout->n_edges; i++)
     if (is_moving (pen, i))
       paint_moving_arrow (pen, i);
-    else if (pen->detail >= END_SCALE
-             && (layout->routes[i].stub != WEFT_NONE
-                 || is_point_shown (pen, &layout->points[layout->routes[i].end])))
+    else if (pen->detail >= END_SCALE && may_show_ends (pen, &layout->routes[i]))
       paint_ends (pen, i, get_width (pen, i), get_colour (pen, i));
 }
 
@@ -173,14 +186,19 @@ light_neighbours (Lighting *self, guint32 node)
         self->nodes[edge->to] = use;
     }
 
-  for (guint32 i = 0; i < scene->n_arrows && scene->mode != WEFT_GRAPH_MODE_BLOCKS; i++)
+  for (guint32 box = 0; box < scene->n_boxes && scene->mode != WEFT_GRAPH_MODE_BLOCKS; box++)
     {
-      const WeftReducedEdge *edge = &scene->reduction.edges[scene->arrows[i].edge];
+      gboolean is_own = scene->boxes[box].row == node;
 
-      if (edge->to == node)
-        light_arrow (self, i, input);
-      else if (edge->from == node || scene->boxes[scene->links[i].from].row == node)
-        light_arrow (self, i, use);
+      if (!is_own && box != scene->places[node].box)
+        continue;
+
+      WEFT_FOR_BUCKET (arrow, &scene->inputs, box)
+        if (is_own)
+          light_arrow (self, arrow, input);
+      WEFT_FOR_BUCKET (arrow, &scene->outputs, box)
+        if (is_own || scene->reduction.edges[scene->arrows[arrow].edge].from == node)
+          light_arrow (self, arrow, use);
     }
 }
 
