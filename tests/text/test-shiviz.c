@@ -52,6 +52,18 @@ test_layouts (void)
 }
 
 static void
+test_json_in_the_text (void)
+{
+  g_autoptr (WeftTrace) trace =
+      text_load ("a " A1 "\nPut {\"n\":1}\nb " B1 "\nGot {\"n\":\"x\"}\n", NULL);
+  g_autoptr (WeftTrace) glued = text_load (BELOW "and then b {\"b\":2}\n", NULL);
+
+  assert_entries (trace, "Put {\"n\":1};Got {\"n\":\"x\"};");
+  g_assert_true (weft_trace_is_complete (trace));
+  g_assert_true (weft_test_has_diagnostic (glued, "line 5: the entry is cut"));
+}
+
+static void
 test_pattern (void)
 {
   g_autoptr (WeftTrace) trace = text_load (ODD "lost {\"b\":2}\n", "pattern=" PATTERN);
@@ -165,6 +177,7 @@ main (int argc, char **argv)
 {
   weft_test_init (&argc, &argv);
   g_test_add_func ("/shiviz/layouts", test_layouts);
+  g_test_add_func ("/shiviz/json-in-the-text", test_json_in_the_text);
   g_test_add_func ("/shiviz/pattern", test_pattern);
   g_test_add_func ("/shiviz/executions", test_executions);
   g_test_add_func ("/shiviz/files-of-one-run", test_files_of_one_run);

@@ -7,6 +7,8 @@
 #include "chrome-extension.h"
 #include "chrome-words.h"
 
+#define MAX_SORT_INDEX 1e18
+
 /* One event with what has been worked out about it. */
 typedef struct
 {
@@ -80,7 +82,7 @@ add_metadata (ChromeRun *self, const ChromeEvent *event, const WeftProperty *arg
   const char *key = get_string (self, argument->key);
   double number = 0;
   gint64 sort_index =
-      get_number (self, argument, &number) && ABS (number) < WEFT_TIME_LIMIT / 2 ? number : 0;
+      get_number (self, argument, &number) && ABS (number) < MAX_SORT_INDEX ? number : 0;
 
   if (g_str_equal (name, "thread_name") && g_str_equal (key, "name"))
     {

@@ -62,6 +62,7 @@ static gboolean
 load (const WeftLoadRequest *request, WeftBuilder *builder, GError **error)
 {
   g_auto (ChromeRun) run;
+  guint n_failures = 0;
 
   chrome_run_init (&run, request, builder);
   for (; run.file < request->n_sources; run.file++)
@@ -71,8 +72,10 @@ load (const WeftLoadRequest *request, WeftBuilder *builder, GError **error)
 
       chrome_json_read (source, builder, chrome_run_add_event, &run, &problem);
       weft_source_close (source);
-      if (problem != NULL && (request->n_sources == 1 || problem->domain != WEFT_ERROR))
+      if (problem != NULL && (++n_failures == request->n_sources || problem->domain != WEFT_ERROR))
         {
+          if (request->n_sources > 1)
+            g_prefix_error (&problem, "%s: ", weft_source_get_name (source));
           g_propagate_error (error, g_steal_pointer (&problem));
           return FALSE;
         }

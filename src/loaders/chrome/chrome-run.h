@@ -124,7 +124,7 @@ void chrome_run_add_lanes (ChromeRun *self);
 WeftProperty chrome_id_to_property (ChromeId id, WeftStringId key);
 
 /* chrome-events.c */
-gboolean chrome_run_add_event (const ChromeEvent *event, gpointer self);
+gboolean chrome_run_add_event (const ChromeEvent *json, gpointer self);
 
 /* chrome-pairs.c */
 void chrome_thread_pair_edges (ChromeThread *thread);

@@ -84,7 +84,7 @@ PajeContainer *paje_run_get_container (PajeRun *self, PajeWord word, WeftTime ti
 WeftLaneBuilder *paje_run_get_events (PajeRun *self, PajeContainer *container);
 void paje_container_destroy (PajeContainer *self, WeftTime time);
 void paje_run_add_lanes (PajeRun *self);
-void paje_container_free (gpointer container);
+void paje_container_free (gpointer data);
 void paje_container_end_states (PajeContainer *self, PajeSlot *slot, WeftTime time, gsize depth);
 
 /* paje-events.c */

@@ -95,6 +95,15 @@ shiviz_execution_report (ShivizExecution *self,
                        _ ("%s: line %u: %s"), file, line, text);
 }
 
+gboolean
+shiviz_execution_knows_host (ShivizExecution *self, ShivizText name)
+{
+  WeftStringId id =
+      weft_string_cache_add (self->strings, name.start, shiviz_text_get_length (name));
+
+  return weft_id_map_lookup (&self->host_ids, id) != WEFT_ID_MAP_MISSING;
+}
+
 static guint32
 find_host (ShivizExecution *self, ShivizText text)
 {

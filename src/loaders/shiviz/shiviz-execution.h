@@ -103,6 +103,7 @@ typedef struct
 void shiviz_execution_init (ShivizExecution *self, WeftBuilder *builder);
 void shiviz_execution_clear (ShivizExecution *self);
 
+gboolean shiviz_execution_knows_host (ShivizExecution *self, ShivizText name);
 void shiviz_execution_add (ShivizExecution *self, const ShivizEntry *entry);
 void shiviz_execution_report (ShivizExecution *self,
                               ShivizFlaw flaw,

@@ -25,6 +25,7 @@ typedef struct
   ShivizText prefix; /* what comes before the host or the clock */
   ShivizText host;
   ShivizText clock;
+  gboolean lacks_own_count; /* text like `Got {"n":1}`, or else a stamp that is at fault */
 } Line;
 
 static gboolean
@@ -82,12 +83,15 @@ find_host (ShivizText prefix, const WeftVector *members)
   return best;
 }
 
+/* Unlike `Got {"a":"b"}`, it is cut short or names its first word again. */
 static gboolean
 begins_like_stamp (ShivizText text)
 {
   const char *space = memchr (text.start, ' ', shiviz_text_get_length (text));
 
-  return space != NULL && text.end - space > 2 && space[1] == '{' && space[2] == '"';
+  return space != NULL && text.end - space > 2 && space[1] == '{' && space[2] == '"'
+         && (text.end[-1] != '}'
+             || memmem (space, text.end - space, text.start, space - text.start) != NULL);
 }
 
 static Line
@@ -110,7 +114,8 @@ parse_line (ShivizText text, WeftVector *members)
   line.prefix = shiviz_text_strip ((ShivizText){ before.start, line.host.start });
   if (is_empty (after) && !is_empty (line.host) && is_number (line.prefix))
     {
-      line.kind = LINE_STAMP;
+      line.lacks_own_count = is_empty (find_host (line.host, members));
+      line.kind = line.lacks_own_count ? LINE_TEXT : LINE_STAMP;
       return line;
     }
 
@@ -138,7 +143,7 @@ shiviz_layouts_judge (ShivizText text)
     {
       Line line = parse_line (shiviz_text_take_line (&text), &members);
 
-      if (line.kind >= LINE_STAMP && !is_empty (find_host (line.host, &members)))
+      if (line.kind >= LINE_STAMP)
         return WEFT_CONFIDENCE_LIKELY;
       if (line.clock.start != NULL)
         confidence = WEFT_CONFIDENCE_POSSIBLE;
@@ -182,7 +187,7 @@ static Survey
 survey (ShivizText log, WeftVector *members)
 {
   Survey self = { 0 };
-  Line before = { LINE_BLANK };
+  Line before = { .kind = LINE_BLANK };
 
   while (!is_empty (log))
     {
@@ -190,6 +195,8 @@ survey (ShivizText log, WeftVector *members)
 
       self.n_stamps += line.kind == LINE_STAMP;
       self.n_whole += line.kind == LINE_WHOLE;
+      if (line.kind == LINE_WHOLE)
+        line.kind = LINE_TEXT;
       if (line.kind == LINE_STAMP && before.kind == LINE_TEXT && self.n_above++ == 0)
         self.above_first = before.text;
       if (line.kind == LINE_TEXT && before.kind == LINE_STAMP)
@@ -251,16 +258,101 @@ add_entry (ShivizExecution *execution, ShivizEntry entry, const Line *line)
   shiviz_execution_add (execution, &entry);
 }
 
-/* The first line of @rest that is not blank, unless it is the next stamp. */
-static ShivizText
-find_text_below (ShivizText rest, WeftVector *members)
+/* The first line of @rest that is not blank, or at the end a blank one. */
+static Line
+peek_line (ShivizText rest, WeftVector *members)
 {
   Line line = { LINE_BLANK, .text = { rest.start, rest.start } };
 
   while (line.kind == LINE_BLANK && !is_empty (rest))
-    line = parse_line (shiviz_text_take_line (&rest), members);
+    {
+      ShivizText text = shiviz_text_strip (shiviz_text_take_line (&rest));
 
-  return line.kind != LINE_STAMP ? line.text : (ShivizText){ rest.start, rest.start };
+      line = parse_line (text, members);
+      line.text = text;
+    }
+
+  return line;
+}
+
+static ShivizText
+find_text_below (ShivizText rest, WeftVector *members)
+{
+  Line line = peek_line (rest, members);
+
+  return line.kind != LINE_STAMP && line.kind != LINE_DAMAGED
+             ? line.text
+             : (ShivizText){ rest.start, rest.start };
+}
+
+static gboolean
+names_known_host (ShivizExecution *execution, const WeftVector *members)
+{
+  for (gsize i = 0; i < members->length; i++)
+    if (shiviz_execution_knows_host (execution, weft_vector_index (members, ShivizMember, i).host))
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+report_unreadable (ShivizExecution *execution, const ShivizEntry *entry)
+{
+  shiviz_execution_report (execution, SHIVIZ_FLAW_UNREADABLE, entry->file, entry->line, WEFT_NONE);
+}
+
+static void
+read_stamps (ShivizExecution *execution, const ShivizSection *section, ShivizTextPlace place)
+{
+  g_auto (WeftVector) members = { 0 };
+  g_auto (WeftVector) scratch = { 0 };
+  ShivizEntry entry = { section->file, section->first_line, .members = &members };
+  ShivizText above = { section->text.start, section->text.start };
+
+  for (ShivizText rest = section->text; !is_empty (rest); entry.line++)
+    {
+      ShivizText text = shiviz_text_strip (shiviz_text_take_line (&rest));
+      Line line = parse_line (text, &members);
+
+      if (line.lacks_own_count && names_known_host (execution, &members))
+        line.kind = LINE_STAMP;
+
+      if (line.kind == LINE_STAMP)
+        {
+          entry.event = place == SHIVIZ_TEXT_ABOVE ? above : find_text_below (rest, &scratch);
+          add_entry (execution, entry, &line);
+          above.start = above.end;
+        }
+      else if (line.kind != LINE_BLANK)
+        {
+          /* The text of an event may hold anything. Elsewhere a clock means that two lines ran
+           * together. */
+          if (line.kind == LINE_DAMAGED
+              || (line.clock.end == text.end
+                  && (place == SHIVIZ_TEXT_ABOVE ? peek_line (rest, &scratch).kind != LINE_STAMP
+                                                 : entry.event.start != text.start)))
+            report_unreadable (execution, &entry);
+          above = text;
+        }
+    }
+}
+
+static void
+read_whole_lines (ShivizExecution *execution, const ShivizSection *section)
+{
+  g_auto (WeftVector) members = { 0 };
+  ShivizEntry entry = { section->file, section->first_line, .members = &members };
+
+  for (ShivizText rest = section->text; !is_empty (rest); entry.line++)
+    {
+      Line line = parse_line (shiviz_text_take_line (&rest), &members);
+
+      entry.event = line.text;
+      if (line.kind >= LINE_STAMP)
+        add_entry (execution, entry, &line);
+      else if (memmem (line.text.start, shiviz_text_get_length (line.text), "{\"", 2) != NULL)
+        report_unreadable (execution, &entry);
+    }
 }
 
 void
@@ -269,38 +361,11 @@ shiviz_layouts_read (ShivizExecution *execution,
                      ShivizTextPlace place)
 {
   g_auto (WeftVector) members = { 0 };
-  g_auto (WeftVector) scratch = { 0 };
   Survey found = survey (section->text, &members);
-  gboolean has_stamps = found.n_stamps > found.n_whole;
-  ShivizEntry entry = { section->file, section->first_line, .members = &members };
-  ShivizText rest = section->text;
-  ShivizText above = { rest.start, rest.start };
 
-  if (has_stamps && place == SHIVIZ_TEXT_GUESSED)
-    place = guess_place (execution, section, &found);
-
-  for (; !is_empty (rest); entry.line++)
-    {
-      ShivizText text = shiviz_text_take_line (&rest);
-      Line line = parse_line (text, &members);
-
-      if (line.kind == LINE_DAMAGED
-          || (line.kind == LINE_TEXT && !has_stamps && found.n_whole > 0
-              && memmem (text.start, shiviz_text_get_length (text), "{\"", 2) != NULL))
-        shiviz_execution_report (execution, SHIVIZ_FLAW_UNREADABLE, entry.file, entry.line,
-                                 WEFT_NONE);
-
-      if (line.kind == LINE_STAMP || (line.kind == LINE_WHOLE && !has_stamps))
-        {
-          entry.event = !has_stamps                  ? line.text
-                        : place == SHIVIZ_TEXT_ABOVE ? above
-                                                     : find_text_below (rest, &scratch);
-          add_entry (execution, entry, &line);
-          above.start = above.end;
-        }
-      else if (line.kind != LINE_BLANK)
-        {
-          above = shiviz_text_strip (text);
-        }
-    }
+  if (found.n_stamps > 0 && found.n_stamps >= found.n_whole)
+    read_stamps (execution, section,
+                 place != SHIVIZ_TEXT_GUESSED ? place : guess_place (execution, section, &found));
+  else if (found.n_whole > 0)
+    read_whole_lines (execution, section);
 }
