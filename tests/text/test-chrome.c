@@ -67,6 +67,19 @@ test_lanes (void)
 }
 
 static void
+test_sums_of_clang (void)
+{
+  g_autoptr (WeftTrace) trace = load ("[{'ph':'X','name':'Source','tid':1,'ts':0,'dur':5},"
+                                      "{'ph':'X','name':'Total Source','tid':2,'ts':0,'dur':5},"
+                                      "{'ph':'X','name':'Total Parse','tid':3,'ts':0,'dur':2}]");
+
+  text_assert_lanes (trace, "Process 0/Thread 1, Process 0/Total Source, Process 0/Total Parse");
+  g_assert_cmpuint (weft_trace_get_lane_info (trace, 2)->detail_of, ==, 1);
+  g_assert_cmphex (weft_trace_get_lane (trace, 2)->tracks[0].categories, ==,
+                   1 << WEFT_CATEGORY_MEASUREMENT);
+}
+
+static void
 test_arguments (void)
 {
   g_autoptr (WeftTrace) trace =
@@ -190,6 +203,7 @@ main (int argc, char **argv)
   g_test_add_func ("/chrome/unsorted-spans", test_unsorted_spans);
   g_test_add_func ("/chrome/exact-times", test_exact_times);
   g_test_add_func ("/chrome/lanes", test_lanes);
+  g_test_add_func ("/chrome/sums-of-clang", test_sums_of_clang);
   g_test_add_func ("/chrome/arguments", test_arguments);
   g_test_add_func ("/chrome/numbers-of-python", test_numbers_of_python);
   g_test_add_func ("/chrome/asynchronous", test_asynchronous);

@@ -229,6 +229,7 @@ add_complete (ChromeRun *self, const Event *event)
 {
   const ChromeEvent *json = event->json;
   ChromeThread *thread = event->thread;
+  WeftNameId name = event->name;
   /* Rounded once, so that a span ends exactly where the next one begins. */
   WeftTime end = weft_decimal_round ((WeftDecimal){
       json->time.units + json->duration.units, json->time.millionths + json->duration.millionths });
@@ -244,10 +245,16 @@ add_complete (ChromeRun *self, const Event *event)
       return TRUE;
     }
 
-  if (event->time == 0 && g_str_has_prefix (get_string (self, json->name), "Total "))
-    thread->total = json->name;
+  if (event->time == 0 && json->category == 0
+      && g_str_has_prefix (get_string (self, json->name), "Total "))
+    {
+      /* One of clang's sums, which counts time that other spans have already. */
+      thread->total = json->name;
+      name = weft_catalog_add_plain_name (self->catalog, get_string (self, json->name),
+                                          WEFT_CATEGORY_MEASUREMENT);
+    }
   thread->last_time = MAX (thread->last_time, end);
-  weft_lane_builder_add_span (thread->events, (WeftRange){ event->time, end }, event->name,
+  weft_lane_builder_add_span (thread->events, (WeftRange){ event->time, end }, name,
                               WEFT_SPAN_NESTED, event->properties);
 
   return TRUE;

@@ -82,7 +82,9 @@ is_alone (WeftTrace *trace, WeftLaneId lane)
 static gboolean
 starts_expanded (WeftTrace *trace, WeftLaneId lane)
 {
-  return is_alone (trace, lane) || weft_lane_has_only_counters (weft_trace_get_lane (trace, lane));
+  const WeftLane *events = weft_trace_get_lane (trace, lane);
+
+  return is_alone (trace, lane) || (events->n_series > 0 && events->n_tracks == 0);
 }
 
 gboolean
