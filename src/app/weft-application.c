@@ -230,6 +230,9 @@ weft_application_startup (GApplication *application)
     { "win.view::timeline", "<Alt>1" },
     { "win.view::logical", "<Alt>2" },
     { "win.view::graph", "<Alt>3" },
+    { "win.view::statistics", "<Alt>4" },
+    { "win.view::tables", "<Alt>5" },
+    { "win.view::query", "<Alt>6" },
   };
   WeftApplication *self = WEFT_APPLICATION (application);
 

@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "app/graph/weft-graph-view.h"
+#include "app/query/weft-query-editor.h"
 #include "app/weft-property-panel.h"
 #include "app/weft-settings.h"
 #include "window/lanes.h"
@@ -240,6 +241,37 @@ test_reloads_a_folder (void)
 }
 
 static void
+reload (WeftWindow *window)
+{
+  g_autoptr (WeftTrace) before = g_object_ref (get_trace (window));
+
+  weft_test_input (GTK_WIDGET (window), "key ctrl+r");
+  weft_test_wait_for (get_trace (window) != before);
+  weft_test_wait_for_frame (GTK_WIDGET (window));
+}
+
+static void
+test_reload_keeps_query_and_report (void)
+{
+  WeftWindow *window = weft_test_window_open (LATE);
+
+  weft_test_input (GTK_WIDGET (window), "key alt+4");
+  weft_test_wait_for (weft_test_find_widget (window, GTK_TYPE_DROP_DOWN) != NULL);
+  gtk_drop_down_set_selected (weft_test_find_widget (window, GTK_TYPE_DROP_DOWN), 2);
+  weft_test_input (GTK_WIDGET (window), "key alt+6");
+  weft_query_editor_set_text (weft_test_find_widget (window, WEFT_TYPE_QUERY_EDITOR),
+                              "select count() as kept");
+
+  reload (window);
+  weft_test_wait_for (weft_test_find_label (window, "kept") != NULL);
+  weft_test_input (GTK_WIDGET (window), "key alt+4");
+  weft_test_wait_for (weft_test_find_widget (window, GTK_TYPE_DROP_DOWN) != NULL);
+  g_assert_cmpuint (gtk_drop_down_get_selected (weft_test_find_widget (window, GTK_TYPE_DROP_DOWN)),
+                    ==, 2);
+  weft_test_window_close (window);
+}
+
+static void
 test_reloads_a_file (void)
 {
   g_autofree char *sample = weft_test_source_path ("data/samples/caliper-mpi/rank-0.cali");
@@ -264,8 +296,7 @@ test_reloads_a_file (void)
 
   g_settings_set_boolean (weft_settings_get (), "reloads", FALSE);
   g_assert_true (g_file_set_contents (path, text, -1, NULL));
-  weft_test_input (GTK_WIDGET (window), "key ctrl+r");
-  weft_test_wait_for (get_trace (window) != first);
+  reload (window);
   g_assert_cmpuint (weft_trace_get_counts (get_trace (window))->records, >,
                     weft_trace_get_counts (first)->records);
   g_assert_true (weft_ref_equal (get_selection (window), selection));
@@ -292,6 +323,7 @@ main (int argc, char **argv)
                         " 'selection': <@(uuuuu) (3, 2, 0, 0, 12345)>}",
                         test_ignores_what_does_not_fit);
   g_test_add_func ("/remembering/reload/folder", test_reloads_a_folder);
+  g_test_add_func ("/remembering/reload/query-and-report", test_reload_keeps_query_and_report);
   g_test_add_func ("/remembering/reload/file", test_reloads_a_file);
 
   return weft_test_window_run ();

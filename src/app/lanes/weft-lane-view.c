@@ -4,6 +4,7 @@
 
 #include "app/findings/weft-diagnosis-bar.h"
 #include "app/weft-causality.h"
+#include "app/weft-settings.h"
 
 typedef struct
 {
@@ -157,4 +158,5 @@ weft_lane_view_set_sidebar (WeftLaneView *self, GtkWidget *sidebar)
   const WeftLaneViewPrivate *priv = weft_lane_view_get_instance_private (self);
 
   gtk_paned_set_end_child (priv->paned, sidebar);
+  weft_settings_keep_pane (priv->paned, "lane-sidebar");
 }

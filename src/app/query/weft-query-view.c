@@ -10,6 +10,7 @@
 #include "app/tables/weft-table-widget.h"
 #include "app/weft-job.h"
 #include "app/weft-menu.h"
+#include "app/weft-settings.h"
 #include "util/weft-format.h"
 
 /* How long the visible range has to rest before the query follows it. */
@@ -284,6 +285,40 @@ weft_query_view_export (WeftView *view)
   weft_table_widget_export (WEFT_QUERY_VIEW (view)->table);
 }
 
+static void
+weft_query_view_save_state (WeftView *view, GVariantDict *state)
+{
+  WeftQueryView *self = WEFT_QUERY_VIEW (view);
+  g_autofree char *text = weft_query_editor_dup_text (self->editor);
+
+  g_variant_dict_insert (state, "source", "(bb)",
+                         gtk_drop_down_get_selected (self->sources) == SOURCE_EVENTS,
+                         gtk_toggle_button_get_active (self->range_button));
+  if (*text != '\0' && !g_str_equal (text, self->offered))
+    g_variant_dict_insert (state, "text", "s", text);
+}
+
+/* The query runs when the survey of the trace is done. */
+static void
+weft_query_view_restore_state (WeftView *view, GVariant *state)
+{
+  WeftQueryView *self = WEFT_QUERY_VIEW (view);
+  gboolean reads_events, has_range;
+  const char *text;
+
+  if (g_variant_lookup (state, "source", "(bb)", &reads_events, &has_range))
+    {
+      gtk_drop_down_set_selected (self->sources, reads_events ? SOURCE_EVENTS : SOURCE_RECORDS);
+      gtk_toggle_button_set_active (self->range_button, has_range);
+    }
+  if (g_variant_lookup (state, "text", "&s", &text))
+    {
+      weft_query_editor_set_text (self->editor, text);
+      g_free (self->shown);
+      self->shown = g_strdup (text);
+    }
+}
+
 static gboolean
 weft_query_view_grab_focus (GtkWidget *widget)
 {
@@ -333,6 +368,8 @@ weft_query_view_class_init (WeftQueryViewClass *klass)
   G_OBJECT_CLASS (klass)->dispose = weft_query_view_dispose;
   widget_class->grab_focus = weft_query_view_grab_focus;
   WEFT_VIEW_CLASS (klass)->export = weft_query_view_export;
+  WEFT_VIEW_CLASS (klass)->save_state = weft_query_view_save_state;
+  WEFT_VIEW_CLASS (klass)->restore_state = weft_query_view_restore_state;
 
   gtk_widget_class_install_action (widget_class, "query.use", "s", use_query);
 
@@ -361,4 +398,5 @@ weft_query_view_init (WeftQueryView *self)
 {
   self->offered = g_strdup ("");
   gtk_widget_init_template (GTK_WIDGET (self));
+  weft_settings_keep_pane (GTK_PANED (gtk_widget_get_parent (GTK_WIDGET (self->editor))), "query");
 }

@@ -193,6 +193,56 @@ weft_statistics_view_can_show (WeftView *view, WeftRef ref)
   return ref.kind == WEFT_REF_CALL;
 }
 
+/* By the hashes of their labels, since a changed input may number its runs and counters
+ * differently. */
+static void
+save_choice (GtkDropDown *drop_down, const char *key, GVariantDict *state)
+{
+  GtkStringObject *choice = gtk_drop_down_get_selected_item (drop_down);
+
+  if (choice != NULL)
+    g_variant_dict_insert (state, key, "u", g_str_hash (gtk_string_object_get_string (choice)));
+}
+
+static void
+restore_choice (GtkDropDown *drop_down, const char *key, GVariant *state)
+{
+  GListModel *choices = gtk_drop_down_get_model (drop_down);
+  guint32 hash;
+
+  if (!g_variant_lookup (state, key, "u", &hash))
+    return;
+
+  for (guint i = g_list_model_get_n_items (choices); i-- > 0;)
+    if (g_str_hash (gtk_string_list_get_string (GTK_STRING_LIST (choices), i)) == hash)
+      gtk_drop_down_set_selected (drop_down, i);
+}
+
+static void
+weft_statistics_view_save_state (WeftView *view, GVariantDict *state)
+{
+  WeftStatisticsView *self = WEFT_STATISTICS_VIEW (view);
+
+  save_choice (self->runs, "run", state);
+  save_choice (self->reports, "report", state);
+  save_choice (self->metrics, "metric", state);
+  save_choice (self->divisors, "divisor", state);
+  save_choice (self->parts, "part", state);
+}
+
+/* The run comes first, because it decides what the others offer. */
+static void
+weft_statistics_view_restore_state (WeftView *view, GVariant *state)
+{
+  WeftStatisticsView *self = WEFT_STATISTICS_VIEW (view);
+
+  restore_choice (self->runs, "run", state);
+  restore_choice (self->reports, "report", state);
+  restore_choice (self->metrics, "metric", state);
+  restore_choice (self->divisors, "divisor", state);
+  restore_choice (self->parts, "part", state);
+}
+
 static void
 weft_statistics_view_constructed (GObject *object)
 {
@@ -214,6 +264,8 @@ weft_statistics_view_class_init (WeftStatisticsViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = weft_statistics_view_constructed;
   WEFT_VIEW_CLASS (klass)->can_show = weft_statistics_view_can_show;
+  WEFT_VIEW_CLASS (klass)->save_state = weft_statistics_view_save_state;
+  WEFT_VIEW_CLASS (klass)->restore_state = weft_statistics_view_restore_state;
   WEFT_REPORT_VIEW_CLASS (klass)->choose = weft_statistics_view_choose;
 }
 
