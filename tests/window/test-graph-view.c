@@ -264,8 +264,9 @@ test_blocks_and_code (Fixture *self, gconstpointer path)
 {
   const WeftGraphScene *scene;
 
-  gtk_widget_activate_action (self->canvas, "graph.mode", "s", "blocks");
-  g_assert_cmpuint (settle (self)->n_boxes, ==, 3);
+  click_label (self, "View");
+  g_assert_cmpuint (press (self, "Down Down Return")->n_boxes, ==, 3);
+  g_assert_true (gtk_widget_is_focus (self->canvas));
 
   click_label (self, "Code");
   scene = click_label (self, "static jint Demo.step(jint)");
@@ -280,6 +281,42 @@ test_blocks_and_code (Fixture *self, gconstpointer path)
 
   weft_test_click_link (self->window, "B2");
   g_assert_true (weft_test_panel_shows (self->window, "Live at the end|1, 2|"));
+}
+
+/* A chain, and one edge from its first node to its last. */
+static char *
+write_long_graph (void)
+{
+  g_autoptr (GString) xml = g_string_new ("<graphDocument><graph name='long'><nodes>");
+
+  for (guint i = 0; i <= 100; i++)
+    g_string_append_printf (xml, "<node id='%u'/>", i);
+  g_string_append (xml, "</nodes><edges><edge from='0' to='100' toIndex='1'/>");
+  for (guint i = 0; i < 100; i++)
+    g_string_append_printf (xml, "<edge from='%u' to='%u'/>", i, i + 1);
+  g_string_append (xml, "</edges></graph></graphDocument>");
+
+  return weft_test_write ("long.xml", xml->str, -1);
+}
+
+static void
+test_stubs_and_map (Fixture *self, gconstpointer path)
+{
+  double width = gtk_widget_get_width (self->canvas), height = gtk_widget_get_height (self->canvas);
+  graphene_rect_t first;
+
+  g_assert_true (weft_graph_canvas_locate (WEFT_GRAPH_CANVAS (self->canvas),
+                                           weft_ref_for_node (0, 0), &first));
+  g_assert_cmpfloat (first.size.height, >, 20);
+
+  weft_test_click (self->canvas, (double) (first.origin.x + first.size.width / 2),
+                   (double) (first.origin.y + first.size.height) + 10);
+  g_assert_cmpuint (weft_session_get_selection (self->session).index, ==, 100);
+  locate_selection (self);
+
+  weft_test_click (self->canvas, width - 40, height - 160);
+  g_assert_cmpfloat (locate (self, weft_ref_for_node (0, 30)).y, <, 0);
+  g_assert_cmpfloat ((double) locate (self, weft_ref_for_node (0, 70)).y, >, height);
 }
 
 int
@@ -301,8 +338,12 @@ main (int argc, char **argv)
     { "/graph-view/drag-and-history", FIB, test_drag_and_history },
     { "/graph-view/blocks-and-code", "tests/fixtures/igv-xml/c2-loop.xml", test_blocks_and_code },
   };
+  g_autofree char *long_graph = NULL;
 
   weft_test_window_init (&argc, &argv);
+  long_graph = write_long_graph ();
+  g_test_add ("/graph-view/stubs-and-map", Fixture, long_graph, set_up, test_stubs_and_map,
+              tear_down);
   for (guint i = 0; i < G_N_ELEMENTS (tests); i++)
     g_test_add (tests[i].name, Fixture, tests[i].input, set_up, tests[i].run, tear_down);
 

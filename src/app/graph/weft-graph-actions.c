@@ -74,7 +74,8 @@ activate_focus (GSimpleAction *action, GVariant *parameter, gpointer data)
   set_focus (self, focus, FALSE);
 }
 
-/* From the selected node if it has more to show that way, and else from all that is in focus. */
+/* From the selected node if it has more to show that way, and else from all that is in focus but
+ * the copied constants, whose other uses have nothing to do with it. */
 static void
 activate_grow (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
@@ -90,7 +91,8 @@ activate_grow (GSimpleAction *action, GVariant *parameter, gpointer data)
   if (node != NULL && (to_inputs ? node->has_inputs_out_of_focus : node->has_uses_out_of_focus))
     added[selected] = TRUE;
   else
-    memcpy (added, focus, graph->n_nodes);
+    for (guint32 i = 0; i < graph->n_nodes; i++)
+      added[i] = focus[i] && self->scene->reduction.nodes[i].fate != WEFT_FATE_COPIED;
 
   weft_focus_grow (added, graph, to_inputs ? WEFT_TOWARDS_INPUTS : WEFT_TOWARDS_USES, 1);
   for (guint32 i = 0; i < graph->n_nodes; i++)

@@ -30,6 +30,8 @@ struct _WeftGraphView
   GtkLabel *summary;
   GtkButton *show_all;
   GtkPopover *context_menu;
+  GtkMenuButton *view_button;
+  GtkMenuButton *focus_button;
 
   WeftGraphBrowser *browser;
   WeftOpening *other_trace;
@@ -392,15 +394,28 @@ weft_graph_view_class_init (WeftGraphViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftGraphView, summary);
   gtk_widget_class_bind_template_child (widget_class, WeftGraphView, show_all);
   gtk_widget_class_bind_template_child (widget_class, WeftGraphView, context_menu);
+  gtk_widget_class_bind_template_child (widget_class, WeftGraphView, view_button);
+  gtk_widget_class_bind_template_child (widget_class, WeftGraphView, focus_button);
   gtk_widget_class_bind_template_callback (widget_class, on_slide);
   gtk_widget_class_bind_template_callback (widget_class, on_menu);
   gtk_widget_class_bind_template_callback (widget_class, on_page_changed);
 }
 
 static void
+return_keys_after (WeftGraphView *self, gpointer popover)
+{
+  g_signal_connect_object (popover, "closed", G_CALLBACK (gtk_widget_grab_focus), self->canvas,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+}
+
+static void
 weft_graph_view_init (WeftGraphView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  return_keys_after (self, gtk_menu_button_get_popover (self->view_button));
+  return_keys_after (self, gtk_menu_button_get_popover (self->focus_button));
+  return_keys_after (self, self->context_menu);
+  return_keys_after (self, self->filters);
   weft_settings_keep_pane (GTK_PANED (adw_bin_get_child (ADW_BIN (self))), "graph-outline");
   weft_settings_keep_pane (GTK_PANED (gtk_widget_get_parent (GTK_WIDGET (self->inspector))),
                            "graph-inspector");
