@@ -62,8 +62,7 @@ weft_folder_find_file (GFile *folder, const char *stem, const char *suffix)
 char *
 weft_anchor_dup_stem (WeftSource *anchor, const char *suffix, GError **error)
 {
-  GFile *file = weft_source_get_file (anchor);
-  const char *path = file != NULL ? g_file_peek_path (file) : NULL;
+  const char *path = g_file_peek_path (weft_source_get_file (anchor));
 
   if (path == NULL || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
     weft_fail (

@@ -77,29 +77,6 @@ weft_source_init (WeftSource *self)
 }
 
 /**
- * weft_source_new_for_stream:
- * @stream: (nullable)
- * @progress: (nullable): must outlive the source
- *
- * Returns: (transfer full)
- */
-WeftSource *
-weft_source_new_for_stream (GInputStream *stream,
-                            const char *name,
-                            WeftProgress *progress,
-                            GCancellable *cancellable)
-{
-  WeftSource *self = g_object_new (WEFT_TYPE_SOURCE, NULL);
-
-  g_set_object (&self->stream, stream);
-  g_set_object (&self->cancellable, cancellable);
-  self->name = g_strdup (name);
-  self->progress = progress;
-
-  return self;
-}
-
-/**
  * weft_source_new:
  * @progress: (nullable): must outlive the source; it expects the file's size from now on
  *
@@ -109,12 +86,14 @@ WeftSource *
 weft_source_new (GFile *file, WeftProgress *progress, GCancellable *cancellable)
 {
   g_autofree char *basename = g_file_get_basename (file);
-  g_autofree char *name = g_filename_display_name (basename);
   g_autoptr (GFileInfo) info =
       g_file_query_info (file, G_FILE_ATTRIBUTE_STANDARD_TYPE "," G_FILE_ATTRIBUTE_STANDARD_SIZE,
                          G_FILE_QUERY_INFO_NONE, cancellable, NULL);
-  WeftSource *self = weft_source_new_for_stream (NULL, name, progress, cancellable);
+  WeftSource *self = g_object_new (WEFT_TYPE_SOURCE, NULL);
 
+  g_set_object (&self->cancellable, cancellable);
+  self->name = g_filename_display_name (basename);
+  self->progress = progress;
   self->file = g_object_ref (file);
   self->is_regular = info != NULL && g_file_info_get_file_type (info) == G_FILE_TYPE_REGULAR;
   if (self->is_regular && progress != NULL)
@@ -124,26 +103,9 @@ weft_source_new (GFile *file, WeftProgress *progress, GCancellable *cancellable)
 }
 
 /**
- * weft_source_new_sibling:
- *
- * Returns: (transfer full) (nullable): the file called @name in the same folder, if there is one
- */
-WeftSource *
-weft_source_new_sibling (WeftSource *self, const char *name)
-{
-  g_autoptr (GFile) folder = self->file != NULL ? g_file_get_parent (self->file) : NULL;
-  g_autoptr (GFile) sibling = folder != NULL ? g_file_get_child (folder, name) : NULL;
-
-  if (sibling == NULL || !g_file_query_exists (sibling, NULL))
-    return NULL;
-
-  return weft_source_new (sibling, self->progress, self->cancellable);
-}
-
-/**
  * weft_source_get_file:
  *
- * Returns: (transfer none) (nullable)
+ * Returns: (transfer none)
  */
 GFile *
 weft_source_get_file (WeftSource *self)
@@ -220,8 +182,7 @@ static void
 start (WeftSource *self)
 {
   self->is_started = TRUE;
-  if (self->stream == NULL)
-    self->stream = G_INPUT_STREAM (g_file_read (self->file, self->cancellable, &self->error));
+  self->stream = G_INPUT_STREAM (g_file_read (self->file, self->cancellable, &self->error));
 
   while (!self->is_at_end && self->end < SIGNATURE_SIZE)
     read_more (self, WEFT_SOURCE_HEAD_SIZE);

@@ -38,11 +38,6 @@ typedef struct
 } WeftLine;
 
 WeftSource *weft_source_new (GFile *file, WeftProgress *progress, GCancellable *cancellable);
-WeftSource *weft_source_new_for_stream (GInputStream *stream,
-                                        const char *name,
-                                        WeftProgress *progress,
-                                        GCancellable *cancellable);
-WeftSource *weft_source_new_sibling (WeftSource *self, const char *name);
 
 GFile *weft_source_get_file (WeftSource *self);
 const char *weft_source_get_name (WeftSource *self);

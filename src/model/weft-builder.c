@@ -282,16 +282,6 @@ weft_builder_add_lane_group (WeftBuilder *self, const WeftLaneGroup *group)
   return self->contents.groups->len - 1;
 }
 
-void
-weft_builder_rename_lane_group (WeftBuilder *self, WeftLaneGroupId group, WeftStringId name)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
-
-  g_return_if_fail (group < self->contents.groups->len);
-
-  g_array_index (self->contents.groups, WeftLaneGroup, group).name = name;
-}
-
 static WeftLaneId
 join_process (WeftBuilder *self, WeftLaneGroupId group, WeftLaneId lane)
 {

@@ -45,7 +45,6 @@ void weft_builder_report (WeftBuilder *self, WeftSeverity severity, const char *
     G_GNUC_PRINTF (3, 4);
 
 WeftLaneGroupId weft_builder_add_lane_group (WeftBuilder *self, const WeftLaneGroup *group);
-void weft_builder_rename_lane_group (WeftBuilder *self, WeftLaneGroupId group, WeftStringId name);
 WeftLaneId weft_builder_add_lane (WeftBuilder *self, const WeftLaneInfo *info);
 void weft_builder_update_lane (WeftBuilder *self,
                                WeftLaneId lane,

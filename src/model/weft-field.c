@@ -11,13 +11,6 @@ static const char *const type_names[WEFT_N_FIELD_TYPES] = { "inv",    "usr",  "i
                                                             "string", "addr", "double", "bool",
                                                             "type",   "ptr" };
 
-/* The name that queries print. */
-const char *
-weft_field_type_get_name (WeftFieldType type)
-{
-  return type_names[type];
-}
-
 static gboolean
 parse_boolean (const char *text, guint64 *value)
 {

@@ -71,8 +71,6 @@ weft_field_type_is_number (WeftFieldType type)
   return type == WEFT_FIELD_INT || type == WEFT_FIELD_UINT || type == WEFT_FIELD_REAL;
 }
 
-const char *weft_field_type_get_name (WeftFieldType type);
-
 WeftField weft_field_parse (WeftAttributeId attribute, WeftFieldType type, const char *text);
 const char *weft_field_get_text (const WeftField *self, WeftFieldBuffer *buffer);
 double weft_field_to_double (const WeftField *self);

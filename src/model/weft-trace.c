@@ -104,13 +104,6 @@ weft_trace_get_counts (WeftTrace *self)
   return &self->contents.counts;
 }
 
-/* The bytes in columns and their summaries. */
-gsize
-weft_trace_get_memory_size (WeftTrace *self)
-{
-  return weft_arena_get_size (self->contents.arena);
-}
-
 /**
  * weft_trace_get_metadata:
  * @count: (out)

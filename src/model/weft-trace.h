@@ -89,7 +89,6 @@ WeftCatalog *weft_trace_get_catalog (WeftTrace *self);
 WeftGraphSet *weft_trace_get_graphs (WeftTrace *self);
 const char *weft_trace_get_string (WeftTrace *self, WeftStringId id);
 const WeftCounts *weft_trace_get_counts (WeftTrace *self);
-gsize weft_trace_get_memory_size (WeftTrace *self);
 const WeftProperty *weft_trace_get_metadata (WeftTrace *self, guint *count);
 const WeftDiagnostic *weft_trace_get_diagnostics (WeftTrace *self, guint *count);
 gboolean weft_trace_is_complete (WeftTrace *self);

@@ -145,12 +145,3 @@ weft_arena_take (WeftArena *self, WeftVector *vector, gsize element_size)
 
   return data;
 }
-
-/* The bytes handed out so far. */
-gsize
-weft_arena_get_size (WeftArena *self)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
-
-  return self->size;
-}

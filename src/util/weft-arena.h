@@ -20,7 +20,6 @@ void weft_arena_unref (WeftArena *self);
 gpointer weft_arena_alloc (WeftArena *self, gsize size);
 gpointer weft_arena_copy (WeftArena *self, gconstpointer data, gsize size);
 gpointer weft_arena_take (WeftArena *self, WeftVector *vector, gsize element_size);
-gsize weft_arena_get_size (WeftArena *self);
 
 #define weft_arena_array(self, Type, count)                                                        \
   ((Type *) weft_arena_alloc ((self), sizeof (Type) * (count)))
