@@ -179,20 +179,30 @@ read_more (WeftSource *self, gsize size)
 }
 
 static void
+read_signature (WeftSource *self)
+{
+  while (!self->is_at_end && self->end < SIGNATURE_SIZE)
+    read_more (self, WEFT_SOURCE_HEAD_SIZE);
+}
+
+static void
 start (WeftSource *self)
 {
   self->is_started = TRUE;
   self->stream = G_INPUT_STREAM (g_file_read (self->file, self->cancellable, &self->error));
 
-  while (!self->is_at_end && self->end < SIGNATURE_SIZE)
-    read_more (self, WEFT_SOURCE_HEAD_SIZE);
+  read_signature (self);
 
   if (weft_unpacker_recognises (self->buffer, self->end))
     {
       self->unpacker = weft_unpacker_new (self->buffer, self->end, read_raw, self);
       self->end = 0;
-      read_more (self, WEFT_SOURCE_HEAD_SIZE);
+      self->is_at_end = FALSE;
+      read_signature (self);
     }
+
+  if (g_str_has_prefix (self->buffer, WEFT_BYTE_ORDER_MARK))
+    weft_source_skip (self, strlen (WEFT_BYTE_ORDER_MARK));
 }
 
 /**
@@ -246,7 +256,6 @@ weft_source_skip (WeftSource *self, gsize length)
 gboolean
 weft_source_read_line (WeftSource *self, WeftLine *line, GError **error)
 {
-  static const char bom[] = "\xef\xbb\xbf";
   gsize searched = 0;
   gsize length = self->end - self->start;
   char *text = length > 0 ? self->buffer + self->start : NULL;
@@ -270,12 +279,6 @@ weft_source_read_line (WeftSource *self, WeftLine *line, GError **error)
   if (line->length > 0 && text[line->length - 1] == '\r')
     line->length--;
   text[line->length] = '\0';
-
-  if (G_UNLIKELY (line->number == 1) && g_str_has_prefix (text, bom))
-    {
-      line->text += strlen (bom);
-      line->length -= strlen (bom);
-    }
 
   return TRUE;
 }

@@ -9,13 +9,15 @@ G_BEGIN_DECLS
  *
  * The bytes of one input, read once from start to end by one thread at a time: a file or a pipe,
  * plain or packed as gz, bz2, xz, zst or a zip of one file. It holds no file open until it is read.
- * Reading checks for cancellation and counts as progress.
+ * A byte order mark is skipped. Reading checks for cancellation and counts as progress.
  *
  * When packed data is cut or damaged, the sound part is delivered first and then the read fails
  * with %WEFT_ERROR_INVALID. Errors do not name the file: whoever reports them does.
  */
 #define WEFT_TYPE_SOURCE (weft_source_get_type ())
 G_DECLARE_FINAL_TYPE (WeftSource, weft_source, WEFT, SOURCE, GObject)
+
+#define WEFT_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* How much a loader gets to see when it sniffs. */
 #define WEFT_SOURCE_HEAD_SIZE 8192
@@ -48,7 +50,7 @@ guint64 weft_source_get_offset (WeftSource *self);
 const char *weft_source_peek (WeftSource *self, gsize wanted, gsize *length, GError **error);
 void weft_source_skip (WeftSource *self, gsize length);
 
-/* Returns %FALSE at the end, or with @error set. A BOM before the first line is dropped. */
+/* Returns %FALSE at the end, or with @error set. */
 gboolean weft_source_read_line (WeftSource *self, WeftLine *line, GError **error);
 
 /* Lets go of the file, if it can be opened again; the next read then starts from the top. */

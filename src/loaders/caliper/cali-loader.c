@@ -15,14 +15,11 @@ typedef struct
 static WeftConfidence
 sniff (const char *head, gsize length, const char *name)
 {
-  static const char bom[] = "\xef\xbb\xbf";
-  const char *text = g_str_has_prefix (head, bom) ? head + strlen (bom) : head;
-
-  if (g_str_has_prefix (text + strspn (text, " \t\r\n"), "__rec="))
+  if (g_str_has_prefix (head + strspn (head, " \t\r\n"), "__rec="))
     return WEFT_CONFIDENCE_CERTAIN;
 
   /* A program that writes its stream to standard output has other lines in between. */
-  return strstr (text, "\n__rec=node,") != NULL ? WEFT_CONFIDENCE_LIKELY : WEFT_CONFIDENCE_NONE;
+  return strstr (head, "\n__rec=node,") != NULL ? WEFT_CONFIDENCE_LIKELY : WEFT_CONFIDENCE_NONE;
 }
 
 /* Among several files, a bad one is named and left out. Returns %FALSE if the load has to end. */

@@ -11,7 +11,6 @@
 #include "chrome-values.h"
 
 #define MAX_DEPTH 1024
-#define BOM "\xef\xbb\xbf"
 #define SPACE " \t\r\n"
 
 /* yajl scans a token anew for each piece of it, so pieces grow while a token lasts. */
@@ -515,14 +514,10 @@ static gboolean
 parse (Reader *self, GError **error)
 {
   gsize length, wanted = PIECE_SIZE;
-  const char *piece = weft_source_peek (self->source, wanted, &length, error);
-
-  if (piece != NULL && g_str_has_prefix (piece, BOM))
-    weft_source_skip (self->source, strlen (BOM));
+  const char *piece;
 
   start_parser (self, "");
-  while (piece != NULL && (piece = weft_source_peek (self->source, wanted, &length, error)) != NULL
-         && length > 0)
+  while ((piece = weft_source_peek (self->source, wanted, &length, error)) != NULL && length > 0)
     {
       self->has_token = FALSE;
       if (yajl_parse (self->parser, (const guchar *) piece, length) == yajl_status_ok)

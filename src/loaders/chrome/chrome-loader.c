@@ -11,7 +11,7 @@
 static WeftConfidence
 sniff (const char *head, gsize length, const char *name)
 {
-  const char *start = head + strspn (head, "\xef\xbb\xbf \t\r\n");
+  const char *start = head + strspn (head, " \t\r\n");
   const char *inside = start + (*start != '\0');
 
   inside += strspn (inside, " \t\r\n");

@@ -229,7 +229,7 @@ sniff (const char *head, gsize length, const char *name)
 {
   const char *first_tag = strchr (head, '<');
   const char *document = strstr (head, "<graphDocument");
-  const char *start = head + strspn (head, "\xef\xbb\xbf \t\r\n");
+  const char *start = head + strspn (head, " \t\r\n");
 
   if (document != NULL)
     return first_tag == start ? WEFT_CONFIDENCE_CERTAIN : WEFT_CONFIDENCE_POSSIBLE;

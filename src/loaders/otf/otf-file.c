@@ -8,7 +8,6 @@
 #include "loaders/otf/otf-archive.h"
 
 #define BLOCK_SIZE (128 << 10)
-#define BOM "\xef\xbb\xbf"
 
 /**
  * otf_archive_find_file:
@@ -80,6 +79,14 @@ fail_at (GError **error, guint64 offset, const char *cause)
                     (unsigned long long) offset);
 }
 
+static const char *
+skip_byte_order_mark (const char *line)
+{
+  gsize length = strlen (WEFT_BYTE_ORDER_MARK);
+
+  return strncmp (line, WEFT_BYTE_ORDER_MARK, length) == 0 ? line + length : line;
+}
+
 static gboolean
 read_lines (Input *input, OtfLinesFunc func, gpointer user_data, GError **error)
 {
@@ -104,9 +111,7 @@ read_lines (Input *input, OtfLinesFunc func, gpointer user_data, GError **error)
       if (last++ == NULL)
         continue;
 
-      damage =
-          func (text + (offset == 0 && strncmp (text, BOM, strlen (BOM)) == 0 ? strlen (BOM) : 0),
-                last, user_data);
+      damage = func (offset == 0 ? skip_byte_order_mark (text) : text, last, user_data);
       if (damage != NULL)
         return fail_at (error, offset + (damage - text), _ ("damaged"));
 

@@ -45,8 +45,8 @@ sniff (const char *head, gsize length, const char *name)
 {
   g_autofree char *lower = g_ascii_strdown (name, -1);
   gboolean has_suffix = g_str_has_suffix (lower, SUFFIX);
-  gboolean is_anchor = g_regex_match_simple ("^(\xef\xbb\xbf)?\\s*[0-9a-f]+:[0-9a-f, ]+\\s*(\n|$)",
-                                             head, G_REGEX_RAW, 0);
+  gboolean is_anchor =
+      g_regex_match_simple ("^\\s*[0-9a-f]+:[0-9a-f, ]+\\s*(\n|$)", head, G_REGEX_RAW, 0);
 
   if (has_suffix && (is_anchor || is_font (head, length)))
     return WEFT_CONFIDENCE_CERTAIN;

@@ -42,7 +42,7 @@ typedef struct
 static WeftConfidence
 sniff (const char *head, gsize length, const char *name)
 {
-  const char *start = head + strspn (head, "\xef\xbb\xbf\r\n ");
+  const char *start = head + strspn (head, "\r\n ");
 
   if (strstr (head, FRAME_TOP FRAME_RULE) != NULL && strstr (head, FRAME_STAGE FRAME_RULE) != NULL)
     return strstr (head, "\nBB") != NULL || strstr (head, " Context: ") != NULL

@@ -91,7 +91,7 @@ measure_line_end (const char *p)
 gsize
 r_stream_find_body (const char *head, gsize length, gboolean *is_ascii)
 {
-  const char *p = head + (g_str_has_prefix (head, "\xef\xbb\xbf") ? 3 : 0);
+  const char *p = head;
 
   if (g_str_has_prefix (p, "RD") && (p[2] == 'A' || p[2] == 'X') && (p[3] == '2' || p[3] == '3'))
     p += 4 + measure_line_end (p + 4);

@@ -52,7 +52,7 @@ is_pattern (const char *line, gsize length)
 static WeftConfidence
 sniff (const char *head, gsize length, const char *name)
 {
-  const char *start = head + strspn (head, "\xef\xbb\xbf \t\r\n");
+  const char *start = head + strspn (head, " \t\r\n");
   WeftConfidence confidence = shiviz_layouts_judge ((ShivizText){ start, head + length });
 
   if (is_pattern (start, strcspn (start, "\n")))
