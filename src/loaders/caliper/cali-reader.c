@@ -7,12 +7,12 @@
 #include <glib/gi18n-lib.h>
 
 #include "loaders/caliper/cali-nodes.h"
+#include "util/weft-digits.h"
 
 #define TAKE(p, literal)                                                                           \
   (strncmp (*(p), (literal), sizeof (literal) - 1) == 0 && (*(p) += sizeof (literal) - 1, TRUE))
 
 /* No 19 digits overflow 64 bits unsigned, and no 18 do signed. */
-#define SAFE_DIGITS 18
 
 typedef enum
 {
@@ -63,20 +63,16 @@ ends_value (char c)
   return c == '=' || c == ',' || c == '\0';
 }
 
-/* Reads the digits at @p. Fails if there are none, or more than fit for certain. */
+/* Reads the digits at @p. Fails if there are none, or more than a signed value holds. */
 static inline gboolean
 read_digits (const char **p, guint64 *number)
 {
-  const char *next = *p;
-  guint64 value = 0;
+  const char *next = weft_parse_digits (*p, NULL, number);
 
-  for (guint digit; (digit = (guchar) *next - '0') <= 9; next++)
-    value = value * 10 + digit;
-  if (next == *p || next - *p > SAFE_DIGITS || !ends_value (*next))
+  if (next == NULL || *number > G_MAXINT64 || !ends_value (*next))
     return FALSE;
 
   *p = next;
-  *number = value;
 
   return TRUE;
 }

@@ -9,6 +9,7 @@
 #include <yajl/yajl_parse.h>
 
 #include "chrome-values.h"
+#include "util/weft-digits.h"
 
 #define MAX_DEPTH 1024
 #define SPACE " \t\r\n"
@@ -125,9 +126,9 @@ parse_id (Reader *self, const char *text, gsize length)
     }
 
   /* An id that has been through a data frame ends in ".0". */
-  if (is_number || chrome_parse_unsigned (text, length, &value)
+  if (is_number || weft_parse_unsigned (text, length, &value)
       || (length > 2 && memcmp (text + length - 2, ".0", 2) == 0
-          && chrome_parse_unsigned (text, length - 2, &value)))
+          && weft_parse_unsigned (text, length - 2, &value)))
     return (ChromeId){ value, FALSE };
 
   return (ChromeId){ weft_string_cache_add (self->strings, text, length), TRUE };

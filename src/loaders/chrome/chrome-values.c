@@ -3,6 +3,7 @@
 #include "chrome-values.h"
 
 #include "export/weft-json.h"
+#include "util/weft-digits.h"
 
 /* An object under a longer path stays JSON text, since each of its keys would repeat the path. */
 #define MAX_PATH 256
@@ -31,29 +32,13 @@ chrome_values_start (ChromeValues *self, WeftVector *properties, const char *key
   g_string_assign (self->path, key);
 }
 
-/* Takes only decimal digits. GLib's parsers need a terminator, and are slow for each event. */
-gboolean
-chrome_parse_unsigned (const char *text, gsize length, guint64 *value)
-{
-  guint64 sum = 0;
-
-  for (gsize i = 0; i < length; i++)
-    if ((guchar) (text[i] - '0') > 9 || __builtin_mul_overflow (sum, 10, &sum)
-        || __builtin_add_overflow (sum, text[i] - '0', &sum))
-      return FALSE;
-
-  *value = sum;
-
-  return length > 0;
-}
-
 static WeftProperty
 parse_number (ChromeValues *self, WeftStringId key, const char *text, gsize length)
 {
   gboolean is_negative = *text == '-';
   guint64 size;
 
-  if (chrome_parse_unsigned (text + is_negative, length - is_negative, &size))
+  if (weft_parse_unsigned (text + is_negative, length - is_negative, &size))
     {
       if (size <= G_MAXINT64)
         return weft_property_integer (key, is_negative ? -(gint64) size : (gint64) size);

@@ -36,5 +36,3 @@ void chrome_values_clear (ChromeValues *self);
 
 void chrome_values_start (ChromeValues *self, WeftVector *properties, const char *key);
 void chrome_values_add (ChromeValues *self, ChromeToken token, const char *text, gsize length);
-
-gboolean chrome_parse_unsigned (const char *text, gsize length, guint64 *value);

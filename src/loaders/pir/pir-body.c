@@ -2,6 +2,8 @@
 
 #include "pir-body.h"
 
+#include "util/weft-digits.h"
+
 /* Ř pads the opcode and the effects to these widths. */
 #define OPCODE_WIDTH 18
 #define EFFECTS_WIDTH 6
@@ -60,12 +62,12 @@ find_last (const char *start, const char *end, const char *needle)
 static inline const char *
 parse_number (const char *p, guint32 *value)
 {
-  const char *start = p;
+  guint64 number;
 
-  for (*value = 0; g_ascii_isdigit (*p); p++)
-    *value = *value * 10 + (*p - '0');
+  p = weft_parse_digits (p, NULL, &number);
+  *value = number;
 
-  return p > start && p - start <= 9 ? p : NULL;
+  return number <= G_MAXINT32 ? p : NULL;
 }
 
 static inline const char *

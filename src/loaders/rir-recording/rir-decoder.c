@@ -5,11 +5,11 @@
 #include <glib/gi18n-lib.h>
 
 #include "rir-print.h"
+#include "util/weft-digits.h"
 #include "util/weft-id-map.h"
 #include "util/weft-names.h"
 
 /* A number of no more digits fits in 64 bits. */
-#define SAFE_DIGITS 19
 
 typedef enum
 {
@@ -249,15 +249,10 @@ static guint64
 parse_number (RirDecoder *self, Field field, const char *text)
 {
   const char *digits = text + (text[0] == '-');
-  const char *p = digits;
-  guint64 value = 0;
+  guint64 value;
+  const char *end = weft_parse_digits (digits, NULL, &value);
 
-  for (; (guint) (*p - '0') < 10; p++)
-    value = value * 10 + (*p - '0');
-  if (p - digits > SAFE_DIGITS
-      && !g_ascii_string_to_unsigned (digits, 10, 0, G_MAXUINT64, NULL, NULL))
-    reject (self, field);
-  if (p == digits || *p != '\0')
+  if (end == NULL || *end != '\0')
     reject (self, field);
 
   return digits > text ? -value : value;

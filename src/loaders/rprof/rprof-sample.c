@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "util/weft-digits.h"
+
 /* The vector heaps are counted in these. */
 #define CELL_SIZE 8
 
@@ -21,11 +23,7 @@ is_blank (const char *p)
 static const char *
 parse_number (const char *p, char terminator, guint64 *value)
 {
-  const char *start = p;
-
-  for (*value = 0; g_ascii_isdigit (*p); p++)
-    *value = *value * 10 + (*p - '0');
-  if (p == start || p - start > 18)
+  if ((p = weft_parse_digits (p, NULL, value)) == NULL)
     return NULL;
 
   return *p == terminator ? p + 1 : terminator == ' ' && is_blank (p) ? p : NULL;

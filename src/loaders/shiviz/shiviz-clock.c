@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#include "util/weft-digits.h"
+
 ShivizText
 shiviz_text_strip (ShivizText self)
 {
@@ -48,7 +50,7 @@ static gboolean
 take_member (ShivizText *rest, ShivizMember *member)
 {
   gboolean is_escaped = take (rest, '\\');
-  const char *quote, *digits;
+  const char *quote, *after;
 
   if (!take (rest, '"') && !take (rest, '\''))
     return FALSE;
@@ -63,13 +65,11 @@ take_member (ShivizText *rest, ShivizMember *member)
     return FALSE;
 
   take (rest, '+');
-  for (digits = rest->start; rest->start < rest->end && g_ascii_isdigit (*rest->start);
-       rest->start++)
-    if (__builtin_mul_overflow (member->count, 10, &member->count)
-        || __builtin_add_overflow (member->count, *rest->start - '0', &member->count))
-      return FALSE;
+  after = weft_parse_digits (rest->start, rest->end, &member->count);
+  if (after != NULL)
+    rest->start = after;
 
-  return rest->start > digits;
+  return after != NULL;
 }
 
 static gboolean
