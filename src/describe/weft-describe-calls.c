@@ -64,8 +64,7 @@ add_callers (WeftDescription *self, WeftRef ref, const WeftProfileNode *nodes)
 void
 _weft_describe_call (WeftDescription *self, WeftRef ref)
 {
-  g_autoptr (GPtrArray) profiles = weft_trace_dup_attachments (self->trace, WEFT_TYPE_PROFILE);
-  WeftProfile *profile = profiles->pdata[ref.owner];
+  WeftProfile *profile = weft_trace_get_attachment (self->trace, WEFT_TYPE_PROFILE, ref.owner);
   gboolean is_root = ref.index == WEFT_PROFILE_ROOT;
   guint32 n_nodes;
   const WeftProfileNode *nodes = weft_profile_get_nodes (profile, &n_nodes);

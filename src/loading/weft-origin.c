@@ -62,9 +62,7 @@ weft_origin_new (const WeftLoader *loader, const WeftLoadRequest *request)
 WeftOrigin *
 weft_trace_get_origin (WeftTrace *trace)
 {
-  g_autoptr (GPtrArray) origins = weft_trace_dup_attachments (trace, WEFT_TYPE_ORIGIN);
-
-  return origins->len > 0 ? origins->pdata[0] : NULL;
+  return weft_trace_get_attachment (trace, WEFT_TYPE_ORIGIN, 0);
 }
 
 /* Moves @cursor over the records. Damage was reported with the trace, and is not again. */

@@ -205,9 +205,7 @@ weft_profile_get_cells (WeftProfile *self, guint32 metric, gsize *count)
 gboolean
 weft_trace_has_profiles (WeftTrace *trace)
 {
-  g_autoptr (GPtrArray) profiles = weft_trace_dup_attachments (trace, WEFT_TYPE_PROFILE);
-
-  return profiles->len > 0;
+  return weft_trace_get_attachment (trace, WEFT_TYPE_PROFILE, 0) != NULL;
 }
 
 /* The fold of @n_so_far values, which is @so_far, and of one more. */

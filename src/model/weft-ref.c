@@ -36,17 +36,17 @@ graph_holds (const WeftGraph *graph, WeftRef ref)
 static gboolean
 holds_call (WeftTrace *self, WeftRef ref)
 {
-  g_autoptr (GPtrArray) profiles = weft_trace_dup_attachments (self, WEFT_TYPE_PROFILE);
+  WeftProfile *profile = weft_trace_get_attachment (self, WEFT_TYPE_PROFILE, ref.owner);
   guint32 n_nodes;
 
-  if (ref.owner >= profiles->len)
+  if (profile == NULL)
     return FALSE;
 
-  weft_profile_get_nodes (profiles->pdata[ref.owner], &n_nodes);
+  weft_profile_get_nodes (profile, &n_nodes);
 
   return ref.index < n_nodes
          && (ref.series == WEFT_PROFILE_ALL_PARTS
-             || ref.series < weft_profile_get_n_parts (profiles->pdata[ref.owner]));
+             || ref.series < weft_profile_get_n_parts (profile));
 }
 
 gboolean

@@ -169,6 +169,24 @@ weft_trace_get_preferred_view (WeftTrace *self)
 }
 
 /**
+ * weft_trace_get_attachment:
+ * @position: among the attachments of @type
+ *
+ * Returns: (transfer none) (nullable) (type GObject)
+ */
+gpointer
+weft_trace_get_attachment (WeftTrace *self, GType type, guint position)
+{
+  const GPtrArray *attachments = self->contents.attachments;
+
+  for (guint i = 0; i < attachments->len; i++)
+    if (G_TYPE_CHECK_INSTANCE_TYPE (attachments->pdata[i], type) && position-- == 0)
+      return attachments->pdata[i];
+
+  return NULL;
+}
+
+/**
  * weft_trace_dup_attachments:
  *
  * Returns: (transfer container) (element-type GObject): the attachments of @type, in order

@@ -96,6 +96,7 @@ gboolean weft_trace_is_final (WeftTrace *self);
 guint16 weft_trace_get_categories (WeftTrace *self);
 const char *weft_trace_get_category_label (WeftTrace *self, WeftCategory category);
 const char *weft_trace_get_preferred_view (WeftTrace *self);
+gpointer weft_trace_get_attachment (WeftTrace *self, GType type, guint position);
 GPtrArray *weft_trace_dup_attachments (WeftTrace *self, GType type);
 
 guint64 weft_trace_get_ticks_per_second (WeftTrace *self);

@@ -56,9 +56,8 @@ weft_transcript_new_take (WeftTranscriptEntry *entries, guint32 count)
 WeftTranscript *
 weft_trace_get_transcript (WeftTrace *trace)
 {
-  g_autoptr (GPtrArray) found = weft_trace_dup_attachments (trace, WEFT_TYPE_TRANSCRIPT);
-
-  return found->len > 0 && weft_trace_is_final (trace) ? found->pdata[0] : NULL;
+  return weft_trace_is_final (trace) ? weft_trace_get_attachment (trace, WEFT_TYPE_TRANSCRIPT, 0)
+                                     : NULL;
 }
 
 /**
