@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-#include "chrome-extension.h"
-#include "chrome-words.h"
+#include "loaders/chrome/chrome-extension.h"
+#include "loaders/chrome/chrome-words.h"
 
 #define MAX_SORT_INDEX 1e18
 

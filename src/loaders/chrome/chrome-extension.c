@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "chrome-extension.h"
+#include "loaders/chrome/chrome-extension.h"
 
-#include "chrome-words.h"
+#include "loaders/chrome/chrome-words.h"
 #include "util/weft-names.h"
 
 typedef enum

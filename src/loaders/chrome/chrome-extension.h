@@ -1,6 +1,6 @@
 #pragma once
 
-#include "chrome-run.h"
+#include "loaders/chrome/chrome-run.h"
 
 /* Reads the member "weft" of an event, where the writer keeps what the format has no place for. */
 

@@ -2,13 +2,13 @@
 
 #include "config.h"
 
-#include "chrome-json.h"
+#include "loaders/chrome/chrome-json.h"
 
 #include <glib/gi18n-lib.h>
 #include <stdint.h>
 #include <yajl/yajl_parse.h>
 
-#include "chrome-values.h"
+#include "loaders/chrome/chrome-values.h"
 #include "util/weft-digits.h"
 
 #define MAX_DEPTH 1024

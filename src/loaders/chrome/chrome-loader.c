@@ -5,8 +5,8 @@
 #include <glib/gi18n-lib.h>
 #include <stdint.h>
 
-#include "chrome-run.h"
-#include "chrome-writer.h"
+#include "loaders/chrome/chrome-run.h"
+#include "loaders/chrome/chrome-writer.h"
 
 static WeftConfidence
 sniff (const char *head, gsize length, const char *name)

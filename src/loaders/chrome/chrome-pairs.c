@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <stdint.h>
 
-#include "chrome-run.h"
+#include "loaders/chrome/chrome-run.h"
 
 /* How many open operations of one id an end looks at, so that stray ends stay cheap. */
 #define MAX_SEARCH 256

@@ -3,7 +3,7 @@
 /* What is known of a run while its files are read. Events come in any order, and threads are named
  * last as often as first, so lanes stay drafts until the end. */
 
-#include "chrome-json.h"
+#include "loaders/chrome/chrome-json.h"
 #include "model/weft-lane-draft.h"
 #include "util/weft-key-table.h"
 

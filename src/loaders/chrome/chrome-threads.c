@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <stdint.h>
 
-#include "chrome-run.h"
+#include "loaders/chrome/chrome-run.h"
 
 static void
 free_thread (gpointer data)

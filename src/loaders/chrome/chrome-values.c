@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "chrome-values.h"
+#include "loaders/chrome/chrome-values.h"
 
 #include "export/weft-json.h"
 #include "util/weft-digits.h"

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "chrome-words.h"
+#include "loaders/chrome/chrome-words.h"
 
 #include "util/weft-names.h"
 

@@ -3,13 +3,13 @@
 
 #include "config.h"
 
-#include "chrome-writer.h"
+#include "loaders/chrome/chrome-writer.h"
 
 #include <glib/gi18n-lib.h>
 
-#include "chrome-words.h"
 #include "export/weft-json.h"
 #include "export/weft-output.h"
+#include "loaders/chrome/chrome-words.h"
 #include "util/weft-error.h"
 #include "util/weft-format.h"
 #include "util/weft-id-table.h"

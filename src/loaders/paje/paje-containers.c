@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "paje-run.h"
+#include "loaders/paje/paje-run.h"
 
 void
 paje_directory_add (PajeDirectory *self, guint64 alias, guint64 name, guint32 value)

@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <stdint.h>
 
-#include "paje-run.h"
+#include "loaders/paje/paje-run.h"
 #include "util/weft-decimal.h"
 
 /* One end of a link. At time 0 it waits for the other, which tells whether they are topology. */

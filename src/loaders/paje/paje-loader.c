@@ -5,8 +5,8 @@
 #include <glib/gi18n-lib.h>
 #include <stdint.h>
 
+#include "loaders/paje/paje-run.h"
 #include "loading/weft-option.h"
-#include "paje-run.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "paje-syntax.h"
+#include "loaders/paje/paje-syntax.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

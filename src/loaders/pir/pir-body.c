@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "pir-body.h"
+#include "loaders/pir/pir-body.h"
 
 #include "util/weft-digits.h"
 

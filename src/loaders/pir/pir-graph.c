@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "pir-graph.h"
+#include "loaders/pir/pir-graph.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "loaders/pir/pir-body.h"
 #include "loading/weft-loader.h"
-#include "pir-body.h"
 
 G_BEGIN_DECLS
 

@@ -4,8 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "loaders/pir/pir-graph.h"
 #include "loading/weft-lines.h"
-#include "pir-graph.h"
 
 #define FRAME_TOP "┌"
 #define FRAME_SIDE "│"

@@ -4,8 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "loaders/r-events/r-events-timeline.h"
 #include "loading/weft-lines.h"
-#include "r-events-timeline.h"
 #include "util/weft-names.h"
 
 #define SIGNATURE "#r-events\t"

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "r-events-timeline.h"
+#include "loaders/r-events/r-events-timeline.h"
 
 #include <glib/gi18n-lib.h>
 

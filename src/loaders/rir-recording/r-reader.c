@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "r-reader.h"
+#include "loaders/rir-recording/r-reader.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "r-stream.h"
+#include "loaders/rir-recording/r-stream.h"
 #include "util/weft-interner.h"
 
 G_BEGIN_DECLS

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "r-stream.h"
+#include "loaders/rir-recording/r-stream.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

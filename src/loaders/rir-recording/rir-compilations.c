@@ -2,11 +2,11 @@
 
 #include "config.h"
 
-#include "rir-timeline-private.h"
+#include "loaders/rir-recording/rir-timeline-private.h"
 
 #include <stdlib.h>
 
-#include "rir-print.h"
+#include "loaders/rir-recording/rir-print.h"
 #include "util/weft-format.h"
 
 /* Anything longer is damage, and sums of such times could overflow. */

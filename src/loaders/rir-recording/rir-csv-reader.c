@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "rir-csv-rows.h"
-#include "rir-print.h"
+#include "loaders/rir-recording/rir-csv-rows.h"
+#include "loaders/rir-recording/rir-print.h"
 #include "util/weft-names.h"
 
 /* More than one function has the name. */

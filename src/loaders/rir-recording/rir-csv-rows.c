@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "rir-csv-rows.h"
+#include "loaders/rir-recording/rir-csv-rows.h"
 
 #include <csv.h>
 #include <glib/gi18n-lib.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rir-csv.h"
+#include "loaders/rir-recording/rir-csv.h"
 #include "util/weft-interner.h"
 #include "util/weft-vector.h"
 

@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "rir-csv.h"
+#include "loaders/rir-recording/rir-csv.h"
 
-#include "rir-print.h"
+#include "loaders/rir-recording/rir-print.h"
 
 #define FLUSH_SIZE (256 << 10)
 #define MAX_DIGITS 24

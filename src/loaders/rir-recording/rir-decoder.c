@@ -1,10 +1,10 @@
 #include "config.h"
 
-#include "rir-decoder.h"
+#include "loaders/rir-recording/rir-decoder.h"
 
 #include <glib/gi18n-lib.h>
 
-#include "rir-print.h"
+#include "loaders/rir-recording/rir-print.h"
 #include "util/weft-digits.h"
 #include "util/weft-id-map.h"
 #include "util/weft-names.h"

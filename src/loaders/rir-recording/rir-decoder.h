@@ -1,7 +1,7 @@
 #pragma once
 
-#include "r-reader.h"
-#include "rir-event.h"
+#include "loaders/rir-recording/r-reader.h"
+#include "loaders/rir-recording/rir-event.h"
 
 G_BEGIN_DECLS
 

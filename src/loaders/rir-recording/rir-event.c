@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "rir-event.h"
+#include "loaders/rir-recording/rir-event.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -4,9 +4,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "rir-csv.h"
-#include "rir-stream.h"
-#include "rir-timeline.h"
+#include "loaders/rir-recording/rir-csv.h"
+#include "loaders/rir-recording/rir-stream.h"
+#include "loaders/rir-recording/rir-timeline.h"
 
 static WeftConfidence
 sniff (const char *head, gsize length, const char *name)

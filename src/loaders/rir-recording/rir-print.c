@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "rir-print.h"
+#include "loaders/rir-recording/rir-print.h"
 
 #include <glib/gi18n-lib.h>
 

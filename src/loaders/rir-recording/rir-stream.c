@@ -1,10 +1,10 @@
 #include "config.h"
 
-#include "rir-stream.h"
+#include "loaders/rir-recording/rir-stream.h"
 
 #include <glib/gi18n-lib.h>
 
-#include "rir-decoder.h"
+#include "loaders/rir-recording/rir-decoder.h"
 #include "util/weft-format.h"
 
 typedef struct

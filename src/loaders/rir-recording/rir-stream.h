@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rir-event.h"
+#include "loaders/rir-recording/rir-event.h"
 
 G_BEGIN_DECLS
 

@@ -3,7 +3,7 @@
 
 #include "config.h"
 
-#include "rir-timeline-private.h"
+#include "loaders/rir-recording/rir-timeline-private.h"
 
 #include "model/weft-finding.h"
 #include "util/weft-format.h"

@@ -3,9 +3,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "loaders/pir/pir-graph.h"
+#include "loaders/rir-recording/rir-timeline.h"
 #include "model/weft-catalog-cache.h"
 #include "model/weft-table.h"
-#include "rir-timeline.h"
 #include "util/weft-id-table.h"
 #include "util/weft-interner.h"
 

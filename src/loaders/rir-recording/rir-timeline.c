@@ -2,9 +2,9 @@
 
 #include "config.h"
 
-#include "rir-timeline-private.h"
+#include "loaders/rir-recording/rir-timeline-private.h"
 
-#include "rir-print.h"
+#include "loaders/rir-recording/rir-print.h"
 
 RirTimeline *
 rir_timeline_new (const RirRecording *recording, WeftBuilder *builder)

@@ -4,10 +4,10 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "loaders/rprof/rprof-sample.h"
+#include "loaders/rprof/rprof-totals.h"
 #include "loading/weft-lines.h"
 #include "loading/weft-loader.h"
-#include "rprof-sample.h"
-#include "rprof-totals.h"
 #include "util/weft-interner.h"
 
 #define INTERVAL_KEY "sample.interval="

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "rprof-sample.h"
+#include "loaders/rprof/rprof-sample.h"
 
 #include <string.h>
 

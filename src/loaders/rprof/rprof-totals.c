@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "rprof-totals.h"
+#include "loaders/rprof/rprof-totals.h"
 
 #include <glib/gi18n-lib.h>
 

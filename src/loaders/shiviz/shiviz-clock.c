@@ -3,7 +3,7 @@
 
 #include "config.h"
 
-#include "shiviz-clock.h"
+#include "loaders/shiviz/shiviz-clock.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "shiviz-execution.h"
+#include "loaders/shiviz/shiviz-execution.h"
 
 #include <glib/gi18n-lib.h>
 #include <stdint.h>

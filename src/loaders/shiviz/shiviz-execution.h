@@ -1,8 +1,8 @@
 #pragma once
 
+#include "loaders/shiviz/shiviz-clock.h"
 #include "loading/weft-loader.h"
 #include "model/weft-string-cache.h"
-#include "shiviz-clock.h"
 #include "util/weft-id-map.h"
 
 /* The part of one file that belongs to one execution. */

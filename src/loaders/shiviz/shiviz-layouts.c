@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "shiviz-layouts.h"
+#include "loaders/shiviz/shiviz-layouts.h"
 
 #include <glib/gi18n-lib.h>
 

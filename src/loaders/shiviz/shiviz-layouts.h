@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shiviz-execution.h"
+#include "loaders/shiviz/shiviz-execution.h"
 
 /* The common layouts, which need no pattern. */
 

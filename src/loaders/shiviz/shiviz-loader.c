@@ -4,11 +4,11 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "loaders/shiviz/shiviz-layouts.h"
+#include "loaders/shiviz/shiviz-order.h"
+#include "loaders/shiviz/shiviz-pattern.h"
 #include "loading/weft-lines.h"
 #include "loading/weft-option.h"
-#include "shiviz-layouts.h"
-#include "shiviz-order.h"
-#include "shiviz-pattern.h"
 
 #define CLOCK_GROUP "<clock>"
 #define USUAL_DELIMITER "^=== +(?<trace>.*?) +===\\s*$"

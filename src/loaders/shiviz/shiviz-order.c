@@ -5,7 +5,7 @@
 
 #include "config.h"
 
-#include "shiviz-order.h"
+#include "loaders/shiviz/shiviz-order.h"
 
 /* A clock with a count for every host, so that it is read in constant time. */
 typedef struct

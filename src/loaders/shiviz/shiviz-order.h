@@ -1,5 +1,5 @@
 #pragma once
 
-#include "shiviz-execution.h"
+#include "loaders/shiviz/shiviz-execution.h"
 
 void shiviz_execution_order (ShivizExecution *execution);

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "shiviz-pattern.h"
+#include "loaders/shiviz/shiviz-pattern.h"
 
 #include <glib/gi18n-lib.h>
 

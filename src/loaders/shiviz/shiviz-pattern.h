@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shiviz-execution.h"
+#include "loaders/shiviz/shiviz-execution.h"
 
 /* Logs in any layout, by a regular expression with the groups `host`, `clock` and `event`. */
 typedef struct _ShivizPattern ShivizPattern;
