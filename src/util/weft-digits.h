@@ -14,7 +14,7 @@ _weft_digits_fit (const char *first, const char *end)
   while (end - first > most && *first == '0')
     first++;
 
-  return end - first < most || (end - first == most && memcmp (first, greatest, most) <= 0);
+  return end - first < most || (end - first == most && strncmp (first, greatest, most) <= 0);
 }
 
 /**

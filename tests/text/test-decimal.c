@@ -2,6 +2,7 @@
 
 #include "support/weft-test.h"
 #include "util/weft-decimal.h"
+#include "util/weft-digits.h"
 
 static void
 test_exact (void)
@@ -38,12 +39,31 @@ test_refused (void)
     g_assert_false (weft_decimal_parse (&value, texts[i], strlen (texts[i]), 3));
 }
 
+static void
+test_digits (void)
+{
+  static const char *const refused[] = { "", "-1", "x1", "18446744073709551616",
+                                         "100000000000000000000" };
+  const char *padded = "0018446744073709551615,";
+  guint64 value;
+
+  g_assert_cmpstr (weft_parse_digits (padded, NULL, &value), ==, ",");
+  g_assert_cmpuint (value, ==, G_MAXUINT64);
+  g_assert_true (weft_parse_unsigned ("1234", 2, &value));
+  g_assert_cmpuint (value, ==, 12);
+  g_assert_false (weft_parse_unsigned ("12.5", 4, &value));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (refused); i++)
+    g_assert_null (weft_parse_digits (refused[i], NULL, &value));
+}
+
 int
 main (int argc, char **argv)
 {
   weft_test_init (&argc, &argv);
   g_test_add_func ("/decimal/exact", test_exact);
   g_test_add_func ("/decimal/refused", test_refused);
+  g_test_add_func ("/decimal/digits", test_digits);
 
   return g_test_run ();
 }

@@ -12,8 +12,6 @@
 #define TAKE(p, literal)                                                                           \
   (strncmp (*(p), (literal), sizeof (literal) - 1) == 0 && (*(p) += sizeof (literal) - 1, TRUE))
 
-/* No 19 digits overflow 64 bits unsigned, and no 18 do signed. */
-
 typedef enum
 {
   KIND_NODE,

@@ -9,8 +9,6 @@
 #include "util/weft-id-map.h"
 #include "util/weft-names.h"
 
-/* A number of no more digits fits in 64 bits. */
-
 typedef enum
 {
   FIELD_ADDRESS,
