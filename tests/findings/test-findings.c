@@ -253,6 +253,29 @@ test_probe (void)
   check_first_finding (trace, "late-sender", 0, "500 ms longer in step 10; 1 rank waited 500 ms");
 }
 
+/* Rank 1 polls for a message whose receive is not recorded, and is the last at the barrier. */
+static void
+test_polling_without_records (void)
+{
+  Script script = script_begin (3, SCRIPT_RANKS);
+  g_autoptr (WeftTrace) trace = NULL;
+
+  for (guint step = 0; step < N_STEPS; step++)
+    {
+      WeftTime sent;
+
+      for (WeftLaneId lane = 0; lane < 3; lane++)
+        script_work (&script, lane, (lane == 0 && step == 9 ? 510 : 10) * MILLISECOND);
+      sent = script_send (&script, 0, 1);
+      for (; script.now[1] <= sent + MILLISECOND; script.now[1] += MILLISECOND)
+        script_span (&script, 1, "MPI_Test", WEFT_CATEGORY_MPI, 100);
+      script_collective (&script, WEFT_PATTERN_ALL_TO_ALL, 0);
+    }
+  trace = script_finish (&script);
+
+  check_first_finding (trace, "late-sender", 0, "500 ms longer in step 10; 2 ranks waited 1.00 s");
+}
+
 static void
 test_efficiency (void)
 {
@@ -293,6 +316,7 @@ main (int argc, char **argv)
   g_test_add_func ("/findings/lock", test_lock);
   g_test_add_func ("/findings/device", test_device);
   g_test_add_func ("/findings/probe", test_probe);
+  g_test_add_func ("/findings/polling-without-records", test_polling_without_records);
   g_test_add_func ("/findings/efficiency", test_efficiency);
 
   return g_test_run ();

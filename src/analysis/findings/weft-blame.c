@@ -228,6 +228,7 @@ charge_overruns (Audit *self, Bill *bill, guint32 theirs, guint32 own)
   while (n_suspects > 0 && bill->left > 0)
     {
       Suspect *worst = suspects;
+      WeftAccount *account;
       Overrun *overrun;
       WeftTime amount;
 
@@ -238,11 +239,11 @@ charge_overruns (Audit *self, Bill *bill, guint32 theirs, guint32 own)
 
       amount = MIN (worst->excess, bill->left);
       overrun = &weft_vector_index (&self->overruns, Overrun, worst->overrun);
-      if (overrun->toll.cost == 0)
-        {
-          get_account (self, overrun->account)->n_overruns++;
-          overrun->toll.kind = bill->stop->kind;
-        }
+      account = get_account (self, overrun->account);
+      account->n_overruns += overrun->toll.cost == 0;
+      if (overrun->toll.cost == 0
+          || (overrun->toll.kind == WEFT_WAIT_END && bill->stop->cause == account->lane))
+        overrun->toll.kind = bill->stop->kind;
       overrun->toll.cost += amount;
       overrun->toll.excess = MAX (overrun->toll.excess, worst->excess);
       charge (self, bill, overrun->account, amount, &overrun->toll);

@@ -246,6 +246,26 @@ compare_with_passing (const WeftKeyedRows *table, SharedSite *site)
     }
 }
 
+/* The shared site that takes most time. Lanes that share no work, like a producer and its consumer,
+ * go by the runner-up of all sites. */
+static WeftTime
+find_main_work (const SharedSite *sites, gsize count)
+{
+  SharedSite shared = { 0 }, first = { 0 }, second = { 0 };
+
+  for (gsize i = 0; i < count; i++)
+    {
+      if (sites[i].n_lanes > 1 && sites[i].total > shared.total)
+        shared = sites[i];
+      if (sites[i].total > second.total)
+        second = sites[i].total > first.total ? first : sites[i];
+      if (sites[i].total > first.total)
+        first = sites[i];
+    }
+
+  return shared.total * LEAST_WORK >= second.total ? shared.usual : second.usual;
+}
+
 /* Sets what is usual. Where a lane is alone, that is the main work of the others, which it returns.
  */
 static WeftTime
@@ -254,7 +274,7 @@ compare_lanes (WeftHabits *self)
   g_auto (WeftKeyedRows) table = { 0 };
   g_auto (WeftVector) rows = { 0 };
   g_autofree WeftTime *medians = NULL;
-  SharedSite main_work = { 0 };
+  WeftTime main_work;
   SharedSite *sites;
   const guint32 *row;
 
@@ -271,11 +291,8 @@ compare_lanes (WeftHabits *self)
         medians[sites[*row].end++] = self->lanes[lane].habits[i].median;
 
   for (gsize i = 0; i < table.rows.length; i++)
-    {
-      sites[i].usual = select_median (medians + sites[i].end - sites[i].n_lanes, sites[i].n_lanes);
-      if (sites[i].n_lanes > 1 && sites[i].total > main_work.total)
-        main_work = sites[i];
-    }
+    sites[i].usual = select_median (medians + sites[i].end - sites[i].n_lanes, sites[i].n_lanes);
+  main_work = find_main_work (sites, table.rows.length);
   for (gsize i = 0; i < table.rows.length; i++)
     compare_with_passing (&table, &sites[i]);
 
@@ -286,11 +303,11 @@ compare_lanes (WeftHabits *self)
         WeftHabit *habit = &self->lanes[lane].habits[i];
 
         habit->has_peers = sites[*row].n_lanes > 1;
-        habit->usual = habit->has_peers ? sites[*row].usual : MIN (habit->median, main_work.usual);
+        habit->usual = habit->has_peers ? sites[*row].usual : MIN (habit->median, main_work);
         self->work += (double) habit->usual * habit->count;
       }
 
-  return main_work.usual;
+  return main_work;
 }
 
 /* What happens to most lanes at some time is nothing special. Nor is less than one round of work.

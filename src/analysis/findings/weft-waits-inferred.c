@@ -325,11 +325,16 @@ infer_wait (Inference *self, WeftLaneId lane, const WeftSilentCall *call)
   WeftStop *stop = &self->waits->lanes[lane].stops[call->stop];
   Topic topic = get_topic (self, lane, call);
 
-  if (call->purpose <= WEFT_PURPOSE_COLLECTIVE)
+  if (call->purpose == WEFT_PURPOSE_EXCHANGE || call->purpose == WEFT_PURPOSE_COLLECTIVE)
     self->waits->unrecorded += stop->end - stop->begin;
 
   switch (call->purpose)
     {
+    case WEFT_PURPOSE_POLL:
+      topic = (Topic){ SIGNAL_SEND, get_process (self, lane), 0 };
+      try_topic (self, lane, stop, topic, WEFT_WAIT_LATE_SENDER);
+      stop->end = stop->ready;
+      break;
     case WEFT_PURPOSE_EXCHANGE:
       infer_exchange (self, lane, stop, call);
       break;

@@ -13,6 +13,12 @@
  * its lane; unless it is longer than this, and not the first call, which starts the library. */
 #define MOST_OVERHEAD_SECONDS 0.1
 
+/* A send whose receive is posted has not stalled for lack of progress in less than this. */
+#define LEAST_STALL_SECONDS 1e-4
+
+/* For how many lanes the place of the last cause is remembered. */
+#define N_HINTS 256
+
 /* Something in another lane that a call may have waited for. */
 typedef struct
 {
@@ -32,6 +38,7 @@ typedef struct
   WeftWaits *waits;
   WeftCauses *causes;
   const guint8 *purposes;
+  WeftTime least_stall;
   Release *last_entries; /* by collective */
   WeftIdMap scan_causes; /* from a member of a scan to the position of its last predecessor */
   WeftVector *silent_calls;
@@ -48,6 +55,7 @@ typedef struct
   WeftVector completions;
   gsize next_completion;
   guint32 first_poll; /* the edges up to the first of the polls that came just before, or 0 */
+  guint32 last_poll;
 } LaneSearch;
 
 /* What one call needed. */
@@ -162,9 +170,13 @@ need_receiver (const LaneSearch *self, WeftEndpointRef receive, Needs *needs)
   const WeftCauses *causes = self->search->causes;
   Release release = { get_start (causes, receive), receive.lane, WEFT_WAIT_LATE_RECEIVER };
 
-  if (release.time < needs->range.end
-      && weft_column_get (&causes->lanes[receive.lane].endpoints->requests, receive.row) != 0)
-    keep_later (&needs->proven, release);
+  if (weft_column_get (&causes->lanes[receive.lane].endpoints->requests, receive.row) != 0)
+    {
+      if (release.time < needs->range.end)
+        keep_later (&needs->proven, release);
+      if (needs->range.end - needs->range.begin < self->search->least_stall)
+        return;
+    }
 
   release.time = weft_clock_to_drawn (
       causes->lanes[receive.lane].clock,
@@ -249,12 +261,9 @@ add_stop (LaneSearch *self, guint32 n_edges, const Needs *needs)
   return stop;
 }
 
-/* Returns whether the call that ends at @end completed any. */
-static gboolean
+static void
 need_completed_sends (LaneSearch *self, WeftTime begin, WeftTime end, Needs *needs)
 {
-  gboolean has_any = FALSE;
-
   for (; self->next_completion < self->completions.length; self->next_completion++)
     {
       Completion send = weft_vector_index (&self->completions, Completion, self->next_completion);
@@ -264,46 +273,89 @@ need_completed_sends (LaneSearch *self, WeftTime begin, WeftTime end, Needs *nee
       if (send.time < begin)
         continue;
 
-      has_any = needs->has_partner = TRUE;
+      needs->has_partner = TRUE;
       if (needs->proven.time < needs->range.begin + (needs->range.end - needs->range.begin) / 2)
         need_receiver (self, self->causal->partners[send.row], needs);
     }
+}
 
-  return has_any;
+static void
+add_silent_call (LaneSearch *self, guint32 n_edges, WeftPurpose purpose, WeftLaneId peer)
+{
+  const WeftName *name =
+      weft_catalog_get_name (weft_trace_get_catalog (self->search->waits->trace),
+                             weft_track_get_name (self->lane->tracks, n_edges - 1));
+
+  *weft_vector_push (&self->search->silent_calls[self->id], WeftSilentCall) =
+      (WeftSilentCall){ self->stops.length, peer, purpose, name->text };
+}
+
+/* Polls that lead to no receive may have found a message that the tracer left out. */
+static void
+end_polls (LaneSearch *self)
+{
+  const WeftTime *times;
+  Needs needs;
+
+  if (self->first_poll == 0)
+    return;
+
+  times = self->lane->tracks[0].times;
+  needs = begin_needs (self, times[self->first_poll - 1], times[self->last_poll]);
+  add_silent_call (self, self->first_poll, WEFT_PURPOSE_POLL, WEFT_NONE);
+  add_stop (self, self->first_poll, &needs);
+  self->first_poll = 0;
+}
+
+/* A lane that polls may work in between, so only the time until the release is taken for waiting.
+ */
+static void
+keep_work_between_polls (const LaneSearch *self, WeftStop *stop)
+{
+  const WeftTime *times = self->lane->tracks[0].times;
+
+  if (stop->kind == WEFT_WAIT_NONE)
+    stop->begin = stop->ready = MAX (stop->begin, to_drawn (self, times[stop->n_edges - 1]));
+  else if (stop->ready < to_drawn (self, times[self->last_poll - 1]))
+    stop->end = stop->ready;
 }
 
 /* The library call after @n_edges edges, which holds the endpoints from @first to @end. */
 static void
 visit_call (LaneSearch *self, guint32 n_edges, guint32 first, guint32 end, WeftPurpose purpose)
 {
-  const WeftTrack *track = &self->lane->tracks[0];
-  guint32 entry = self->first_poll != 0 && first < end ? self->first_poll : n_edges;
-  Needs needs = begin_needs (self, track->times[entry - 1], track->times[n_edges]);
+  const WeftTime *times = self->lane->tracks[0].times;
+  gboolean takes_polled =
+      self->first_poll != 0 && first < end
+      && (purpose == WEFT_PURPOSE_POLL
+          || weft_causal_lane_get_role (self->causal, end - 1) == WEFT_ROLE_RECEIVE);
   gboolean has_records = first < end;
-
-  for (guint32 row = first; row < end; row++)
-    need_endpoint (self, row, &needs);
-  has_records |=
-      need_completed_sends (self, track->times[n_edges - 1], track->times[n_edges], &needs);
+  WeftStop *stop;
+  Needs needs;
 
   if (!has_records && purpose == WEFT_PURPOSE_POLL)
     {
       self->first_poll = self->first_poll != 0 ? self->first_poll : n_edges;
+      self->last_poll = n_edges;
       return;
     }
-
-  self->first_poll = 0;
-  if (!needs.has_partner && purpose > WEFT_PURPOSE_POLL)
-    *weft_vector_push (&self->search->silent_calls[self->id], WeftSilentCall) = (WeftSilentCall){
-      self->stops.length, needs.peer, purpose,
-      weft_catalog_get_name (weft_trace_get_catalog (self->search->waits->trace),
-                             weft_track_get_name (track, n_edges - 1))
-          ->text
-    };
-  else if (!has_records)
+  if (!takes_polled)
+    end_polls (self);
+  if (!has_records && purpose == WEFT_PURPOSE_NONE)
     return;
 
-  add_stop (self, n_edges, &needs);
+  needs =
+      begin_needs (self, times[(takes_polled ? self->first_poll : n_edges) - 1], times[n_edges]);
+  for (guint32 row = first; row < end; row++)
+    need_endpoint (self, row, &needs);
+  need_completed_sends (self, times[n_edges - 1], times[n_edges], &needs);
+
+  if (!needs.has_partner && purpose > WEFT_PURPOSE_POLL)
+    add_silent_call (self, n_edges, purpose, needs.peer);
+  stop = add_stop (self, n_edges, &needs);
+  if (takes_polled)
+    keep_work_between_polls (self, stop);
+  self->first_poll = 0;
 }
 
 /* When the lane last ran anything, if it has been idle until the endpoint at @row. */
@@ -407,7 +459,7 @@ visit_edges (LaneSearch *self)
         }
 
       if (first < row || (n_edges > 0 && weft_track_enters (track, n_edges - 1)))
-        self->first_poll = 0;
+        end_polls (self);
       for (; first < row; first++)
         visit_lone_endpoint (self, n_edges, first);
       if (self->is_device && name == 0 && n_edges < last)
@@ -435,6 +487,7 @@ search_lane (guint id, gpointer data)
   weft_vector_reserve (&self.stops, self.lane->endpoints.count + 1, sizeof (WeftStop));
   list_completions (&self);
   visit_edges (&self);
+  end_polls (&self);
   end = begin_needs (&self, self.lane->range.end, self.lane->range.end);
   add_stop (&self, 0, &end);
   weft_vector_clear (&self.completions);
@@ -445,16 +498,36 @@ search_lane (guint id, gpointer data)
                             weft_vector_index (&self.stops, WeftStop, 0).begin) };
 }
 
+static guint32
+find_among (const WeftLaneStops *self, guint32 first, guint32 count, WeftTime time)
+{
+  for (; count > 0; count /= 2)
+    first += self->stops[first + count / 2].begin < time ? count - count / 2 : 0;
+
+  return first;
+}
+
 /* The first stop that does not begin before @time, or else the last. The lane has stops. */
 guint32
 weft_lane_stops_find (const WeftLaneStops *self, WeftTime time)
 {
-  guint32 first = 0;
+  return find_among (self, 0, self->count - 1, time);
+}
 
-  for (guint32 count = self->count - 1; count > 0; count /= 2)
-    first += self->stops[first + count / 2].begin < time ? count - count / 2 : 0;
+/* The same, but quicker if the stop is a little after @hint. */
+static guint32
+find_from_hint (const WeftLaneStops *self, guint32 hint, WeftTime time)
+{
+  guint32 last = self->count - 1;
+  guint64 stride = 8;
 
-  return first;
+  if (hint >= last || self->stops[hint].begin >= time)
+    return weft_lane_stops_find (self, time);
+
+  for (; stride < last - hint && self->stops[hint + stride].begin < time; stride *= 2)
+    hint += stride;
+
+  return find_among (self, hint, MIN (stride, last - hint), time);
 }
 
 /* A send is recorded just after its call begins, so the stretch that it lies in has hardly begun,
@@ -463,6 +536,7 @@ static void
 find_cause_stops (guint id, gpointer data)
 {
   const WeftWaits *self = data;
+  guint32 hints[N_HINTS] = { 0 };
 
   for (guint32 i = 0; i < self->lanes[id].count; i++)
     {
@@ -478,7 +552,8 @@ find_cause_stops (guint id, gpointer data)
       if (stop->cause_stop != 0)
         continue;
 
-      stop->cause_stop = weft_lane_stops_find (cause, stop->ready);
+      stop->cause_stop = find_from_hint (cause, hints[stop->cause % N_HINTS], stop->ready);
+      hints[stop->cause % N_HINTS] = MAX (stop->cause_stop, 1) - 1;
       stretch = weft_lane_stops_get_stretch (cause, stop->cause_stop);
       if (stop->cause_stop > 0 && stop->ready - stretch.begin < stretch.end - stop->ready
           && stop->ready < stretch.end)
@@ -528,7 +603,10 @@ weft_waits_new (WeftTrace *trace)
   g_autofree guint8 *purposes = _weft_list_purposes (weft_trace_get_catalog (trace));
   g_autofree Release *last_entries = g_new (Release, weft_trace_get_n_collectives (trace));
   g_autofree WeftVector *silent_calls = g_new0 (WeftVector, n_lanes);
-  Search search = { self, causes, purposes, last_entries, { 0 }, silent_calls };
+  Search search = { self,         causes,
+                    purposes,     LEAST_STALL_SECONDS * weft_trace_get_ticks_per_second (trace),
+                    last_entries, { 0 },
+                    silent_calls };
 
   *self = (WeftWaits){ .trace = g_object_ref (trace),
                        .n_lanes = n_lanes,
