@@ -8,6 +8,7 @@
 
 #define INSTANT_CELL 5
 #define CHARACTER_WIDTH 6
+#define LEAST_CURVE_HEIGHT 4
 #define DENSITY_CELL 4
 #define JOINT_DENSITY_HEIGHT 4
 
@@ -230,11 +231,10 @@ add_scale_label (WeftPen *pen,
 }
 
 /* Each pixel shows the least and the greatest level in it, so no spike is lost. The scale is that
- * of what is in view. */
+ * of what is in view. A row that is too low for a curve is darker where the level is higher. */
 void
-_weft_pen_paint_counter (WeftPen *self, const WeftBand *band)
+_weft_pen_paint_counter (WeftPen *self, const WeftBand *band, const WeftRow *row, guint n_sharing)
 {
-  const WeftRow *row = &self->scene->rows->rows[band->rows.first];
   const WeftLane *lane = weft_trace_get_lane (self->scene->trace, row->owner);
   const WeftSeries *series = &lane->series[row->series];
   const WeftPalette *palette = self->scene->palette;
@@ -270,6 +270,15 @@ _weft_pen_paint_counter (WeftPen *self, const WeftBand *band)
         right++;
       if (own.least > own.greatest)
         continue;
+
+      if (band->bottom - band->top < LEAST_CURVE_HEIGHT * thickness)
+        {
+          double level = all.greatest > base ? (own.greatest - base) / (all.greatest - base) : 0;
+
+          weft_raster_fill (self->raster, left, band->top, right, band->bottom,
+                            weft_colour_fade (line, (0.15 + 0.85 * level) / n_sharing));
+          continue;
+        }
 
       low = band->bottom - ((double) own.least - base) * scale;
       high = band->bottom - ((double) own.greatest - base) * scale;

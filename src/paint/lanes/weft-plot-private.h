@@ -56,7 +56,8 @@ void _weft_pen_count_in_cells (WeftPen *self,
 
 void _weft_pen_paint_spans (WeftPen *self, const WeftBand *band);
 void _weft_pen_paint_instants (WeftPen *self, const WeftBand *band);
-void _weft_pen_paint_counter (WeftPen *self, const WeftBand *band);
+void
+_weft_pen_paint_counter (WeftPen *self, const WeftBand *band, const WeftRow *row, guint n_sharing);
 void _weft_pen_paint_density (WeftPen *self, const WeftBand *band);
 void _weft_pen_paint_steps (WeftPen *self, const WeftBand *band);
 void _weft_pen_paint_waiting (WeftPen *self, const WeftBand *band);

@@ -158,21 +158,37 @@ paint_cone (WeftPen *pen, const WeftBand *band)
     }
 }
 
+/* Where rows share a line of pixels, spans go before counters. */
+static void
+paint_counters (WeftPen *pen, const WeftBand *band)
+{
+  const WeftRow *rows = pen->scene->rows->rows;
+  guint32 n_counters = 0;
+
+  for (guint32 i = band->rows.first; i < band->rows.end; i++)
+    {
+      if (rows[i].kind == WEFT_ROW_COUNTER)
+        n_counters++;
+      else if (rows[i].kind >= WEFT_ROW_LANE
+               && weft_scene_get_track (pen->scene, rows[i].owner, 0) != NULL)
+        return;
+    }
+
+  for (guint32 i = band->rows.first; i < band->rows.end; i++)
+    if (rows[i].kind == WEFT_ROW_COUNTER)
+      _weft_pen_paint_counter (pen, band, &rows[i], n_counters);
+}
+
 static void
 paint_band (WeftPen *pen, const WeftBand *band, gboolean shows_density)
 {
   const WeftScene *scene = pen->scene;
-  const WeftRow *row = &scene->rows->rows[band->rows.first];
 
   if (band->background != scene->palette->background)
     weft_raster_fill (pen->raster, 0, band->top, pen->raster->width, band->bottom,
                       band->background);
 
-  if (row->kind == WEFT_ROW_COUNTER && band->rows.end == band->rows.first + 1)
-    {
-      _weft_pen_paint_counter (pen, band);
-    }
-  else if (scene->chart != NULL)
+  if (scene->chart != NULL)
     {
       _weft_pen_paint_steps (pen, band);
       _weft_pen_paint_waiting (pen, band);
@@ -180,6 +196,7 @@ paint_band (WeftPen *pen, const WeftBand *band, gboolean shows_density)
   else
     {
       _weft_pen_paint_spans (pen, band);
+      paint_counters (pen, band);
       _weft_pen_paint_waiting (pen, band);
       if (shows_density)
         _weft_pen_paint_density (pen, band);
