@@ -10,6 +10,8 @@
 #define MUCH_WAITING 0.1
 #define SOME_WAITING 0.001
 
+#define GOOD_BALANCE 0.8
+
 static double
 sum_waiting (const WeftWaits *waits)
 {
@@ -86,7 +88,9 @@ weft_diagnosis_new (WeftTrace *trace)
 
   self->notes = g_ptr_array_new_with_free_func (g_free);
   add_doubts (self);
-  self->is_balanced = self->findings->len == 0 && self->notes->len == 0;
+  self->is_balanced =
+      self->findings->len == 0 && self->notes->len == 0
+      && weft_measure_efficiency (trace, (WeftRange){ 0, G_MAXINT64 }).load_balance >= GOOD_BALANCE;
   if (weft_trace_get_recorded (aligned) != aligned)
     g_ptr_array_add (self->notes, g_strdup (_ ("These results rest on repaired clocks.")));
 

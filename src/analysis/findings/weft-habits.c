@@ -38,6 +38,7 @@ typedef struct
   guint32 n_lanes;
   gsize end; /* of its medians */
   double total;
+  guint64 count;
   WeftTime usual;
 } SharedSite;
 
@@ -201,6 +202,9 @@ survey_lane (guint id, gpointer data)
   const WeftLaneStops *stops = &survey->waits->lanes[id];
   WeftLaneHabits *self = &survey->habits->lanes[id];
 
+  if (stops->count == 0)
+    return;
+
   self->of_stop = g_new (guint32, stops->count);
   find_sites (self, stops, weft_trace_get_lane (survey->waits->trace, id)->tracks,
               survey->least_work);
@@ -226,6 +230,7 @@ list_shared_sites (const WeftHabits *self, WeftKeyedRows *sites, WeftVector *row
         weft_vector_index (&sites->rows, SharedSite, row).n_lanes += habit->count > 0;
         weft_vector_index (&sites->rows, SharedSite, row).total +=
             (double) habit->median * habit->count;
+        weft_vector_index (&sites->rows, SharedSite, row).count += habit->count;
         *weft_vector_push (rows, guint32) = row;
       }
 }
@@ -247,7 +252,7 @@ compare_with_passing (const WeftKeyedRows *table, SharedSite *site)
 }
 
 /* The shared site that takes most time. Lanes that share no work, like a producer and its consumer,
- * go by the runner-up of all sites. */
+ * go by the runner-up of the sites that recur. */
 static WeftTime
 find_main_work (const SharedSite *sites, gsize count)
 {
@@ -257,6 +262,8 @@ find_main_work (const SharedSite *sites, gsize count)
     {
       if (sites[i].n_lanes > 1 && sites[i].total > shared.total)
         shared = sites[i];
+      if (sites[i].count < WEFT_HABIT_LEAST_COUNT)
+        continue;
       if (sites[i].total > second.total)
         second = sites[i].total > first.total ? first : sites[i];
       if (sites[i].total > first.total)
