@@ -83,16 +83,17 @@ activate_grow (GSimpleAction *action, GVariant *parameter, gpointer data)
   const WeftGraph *graph = self->scene->graph;
   gboolean to_inputs = g_str_equal (g_variant_get_string (parameter, NULL), "inputs");
   guint32 selected = find_in_scene (self, self->selected_id);
-  const WeftReducedNode *node =
-      selected != WEFT_NONE ? &self->scene->reduction.nodes[selected] : NULL;
+  const WeftReducedNode *nodes = self->scene->reduction.nodes;
   g_autofree guint8 *focus = weft_focus_new_from_ids (graph, self->focus);
   g_autofree guint8 *added = g_new0 (guint8, graph->n_nodes + 1);
 
-  if (node != NULL && (to_inputs ? node->has_inputs_out_of_focus : node->has_uses_out_of_focus))
+  if (selected != WEFT_NONE
+      && (to_inputs ? nodes[selected].has_inputs_out_of_focus
+                    : nodes[selected].has_uses_out_of_focus))
     added[selected] = TRUE;
   else
     for (guint32 i = 0; i < graph->n_nodes; i++)
-      added[i] = focus[i] && self->scene->reduction.nodes[i].fate != WEFT_FATE_COPIED;
+      added[i] = focus[i] && nodes[i].fate != WEFT_FATE_COPIED;
 
   weft_focus_grow (added, graph, to_inputs ? WEFT_TOWARDS_INPUTS : WEFT_TOWARDS_USES, 1);
   for (guint32 i = 0; i < graph->n_nodes; i++)
