@@ -60,11 +60,14 @@ visit (WeftEndpointRef endpoint, WeftTime cause, gpointer data)
     }
   offsets[row] = offset;
 
-  /* One recorded tick is one drawn time, so what went before at this tick has to move too. */
-  for (; row > 0 && times[row - 1] == times[row] && offsets[row - 1] < offset; row--)
+  if (row + 1 < lane->count && times[row + 1] == times[row])
+    return;
+
+  /* One recorded tick is one drawn time, so the last endpoint of a tick takes the others along. */
+  for (; row > 0 && times[row - 1] == times[row]; row--)
     {
+      self->needs_another_pass |= offsets[row - 1] < offset;
       offsets[row - 1] = offset;
-      self->needs_another_pass = TRUE;
     }
 }
 

@@ -115,6 +115,33 @@ test_drift (void)
   g_assert_cmpuint (n_bent, >, N_PROGRAMS / 2);
 }
 
+/* Each receive of the tick pushes all those before it, which must not be done one by one. */
+static void
+test_crowded_tick (void)
+{
+  const guint n_links = 200000;
+  g_autoptr (WeftBuilder) builder = weft_builder_new ("made");
+  WeftScopeId scope =
+      weft_catalog_add_scope (weft_builder_get_catalog (builder), &(WeftScope){ 0 });
+  g_autoptr (WeftTrace) recorded = NULL;
+  g_autoptr (WeftTrace) repaired = NULL;
+  WeftLaneBuilder *lanes[2];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lanes); i++)
+    lanes[i] = weft_builder_open_lane (
+        builder, weft_builder_add_lane (builder, &(WeftLaneInfo) WEFT_LANE_INFO_INIT));
+
+  /* This reply leaves no room for a constant shift. */
+  weft_lane_builder_link (lanes[1], 1, lanes[0], 2, scope, n_links);
+  for (guint i = 0; i < n_links; i++)
+    weft_lane_builder_link (lanes[0], 10 + i, lanes[1], 5, scope, i);
+  recorded = weft_builder_finish (builder, NULL);
+  repaired = weft_repair_clocks (recorded);
+
+  g_assert_true (weft_test_has_diagnostic (repaired, "drift"));
+  assert_consistent (repaired);
+}
+
 static void
 test_recordings (void)
 {
@@ -142,6 +169,7 @@ main (int argc, char **argv)
   g_test_add_func ("/clock-repair/consistent", test_consistent_is_untouched);
   g_test_add_func ("/clock-repair/skew", test_skew_keeps_every_duration);
   g_test_add_func ("/clock-repair/drift", test_drift);
+  g_test_add_func ("/clock-repair/crowded-tick", test_crowded_tick);
   g_test_add_func ("/clock-repair/recordings", test_recordings);
 
   return g_test_run ();
