@@ -307,19 +307,24 @@ define_properties (WeftScanner *self)
     }
 }
 
+/* Of the values that several files give one key, the first stays. */
 static void
 add_globals (WeftScanner *self)
 {
+  g_autoptr (GHashTable) keys = g_hash_table_new (NULL, NULL);
   guint count;
   const WeftProperty *metadata = weft_trace_get_metadata (self->trace, &count);
 
   for (guint i = 0; i < count; i++)
     {
-      WeftField field =
-          to_field (self, &metadata[i],
-                    define_key (self, metadata[i].key, to_field_type (metadata[i].type),
-                                WEFT_ATTRIBUTE_GLOBAL | WEFT_ATTRIBUTE_IMMEDIATE));
+      WeftField field;
 
+      if (!g_hash_table_add (keys, GUINT_TO_POINTER (metadata[i].key)))
+        continue;
+
+      field = to_field (self, &metadata[i],
+                        define_key (self, metadata[i].key, to_field_type (metadata[i].type),
+                                    WEFT_ATTRIBUTE_GLOBAL | WEFT_ATTRIBUTE_IMMEDIATE));
       weft_cursor_add_globals (self->cursor, &(WeftRecord){ .fields = &field, .n_fields = 1 });
     }
 }

@@ -319,6 +319,24 @@ test_completion (void)
       "rank ratio( operation receiver.rank time.duration.ns time.inclusive.duration.ns track");
 }
 
+/* As in a folder with a file for each rank. */
+static void
+test_repeated_metadata (void)
+{
+  g_autoptr (WeftBuilder) builder = weft_builder_new ("made");
+  g_autoptr (WeftTrace) trace = NULL;
+  g_autofree char *answer = NULL;
+
+  weft_lane_builder_add_instant (open_rank (builder, 0), 0, 0, 0);
+  for (guint i = 0; i < 100; i++)
+    weft_builder_add_metadata_string (builder, "host", i == 0 ? "first" : "other");
+  trace = weft_builder_finish (builder, NULL);
+  answer = run_query_on_trace ("select kind format table(print-globals)", trace, NULL);
+
+  g_assert_nonnull (strstr (answer, "first"));
+  g_assert_null (strstr (answer, "property."));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -326,6 +344,7 @@ main (int argc, char **argv)
 
   g_test_add_func ("/scan/attributes", test_attributes);
   g_test_add_func ("/scan/properties", test_properties);
+  g_test_add_func ("/scan/repeated-metadata", test_repeated_metadata);
   g_test_add_func ("/scan/order-is-not-time", test_order_is_not_time);
   g_test_add_func ("/scan/table-rows-are-events", test_table_rows_are_events);
   g_test_add_func ("/scan/cancel", test_cancel);
