@@ -13,6 +13,7 @@
 #include "analysis/weft-clock-repair.h"
 #include "describe/weft-description.h"
 #include "loading/weft-loader-options.h"
+#include "loading/weft-overwriting.h"
 #include "loading/weft-registry.h"
 #include "util/weft-format.h"
 
@@ -225,7 +226,7 @@ weft_call_write (WeftCall *self, WeftWriteFunc write, gpointer user_data, GError
     {
       g_autoptr (GFile) input = g_file_new_for_path (self->arguments[i]);
 
-      if (!weft_output_check_not_input (file, input, error))
+      if (!weft_check_not_input (file, input, error))
         return FALSE;
     }
 

@@ -2,10 +2,6 @@
 
 #include "export/weft-output.h"
 
-#include <glib/gi18n-lib.h>
-
-#include "util/weft-error.h"
-
 #define FULL_SIZE (128 << 10)
 
 /**
@@ -61,29 +57,4 @@ gboolean
 weft_output_flush_if_full (GOutputStream *output, GString *text, GError **error)
 {
   return text->len < FULL_SIZE || weft_output_flush (output, text, error);
-}
-
-static char *
-dup_identity (GFile *file)
-{
-  g_autoptr (GFileInfo) info =
-      g_file_query_info (file, G_FILE_ATTRIBUTE_ID_FILE, G_FILE_QUERY_INFO_NONE, NULL, NULL);
-
-  return info != NULL ? g_strdup (g_file_info_get_attribute_string (info, G_FILE_ATTRIBUTE_ID_FILE))
-                      : NULL;
-}
-
-/* Fails if writing @file would overwrite @input, under whatever name or link. */
-gboolean
-weft_output_check_not_input (GFile *file, GFile *input, GError **error)
-{
-  g_autofree char *ours = dup_identity (file);
-  g_autofree char *theirs = dup_identity (input);
-  g_autofree char *name = g_file_get_parse_name (file);
-
-  if (ours == NULL || g_strcmp0 (ours, theirs) != 0)
-    return TRUE;
-
-  return weft_fail (error, WEFT_ERROR_USAGE, _ ("%s is an input, and Weft never writes to those"),
-                    name);
 }

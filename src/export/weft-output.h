@@ -11,7 +11,6 @@ gboolean weft_output_replace (GFile *file,
                               gpointer user_data,
                               GCancellable *cancellable,
                               GError **error);
-gboolean weft_output_check_not_input (GFile *file, GFile *input, GError **error);
 gboolean weft_output_flush (GOutputStream *output, GString *text, GError **error);
 gboolean weft_output_flush_if_full (GOutputStream *output, GString *text, GError **error);
 

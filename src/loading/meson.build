@@ -8,6 +8,7 @@ libweft_sources += files(
   'weft-loader-options.c',
   'weft-option.c',
   'weft-origin.c',
+  'weft-overwriting.c',
   'weft-registry.c',
   'weft-source.c',
   'weft-unpacker.c',

@@ -115,6 +115,30 @@ test_inputs_are_never_written (void)
                   2, "is an input");
 }
 
+static void
+test_parts_of_inputs_are_never_written (void)
+{
+  g_autofree char *archive = weft_test_copy_folder ("tests/fixtures/otf2/eztrace-split");
+  g_autofree char *events = g_build_filename (archive, "eztrace_log", "0.evt", NULL);
+  g_autofree char *run = weft_test_copy_folder ("data/samples/caliper-mpi");
+  g_autofree char *rank = g_build_filename (run, "rank-1.cali", NULL);
+  g_autofree char *table = g_build_filename (run, "messages.csv", NULL);
+
+  assert_refused (weft_test_run_cli ("export", "--format", "messages", archive, "-o", events, NULL),
+                  2, "is an input");
+  assert_refused (weft_test_run_cli ("export", "--format", "messages", run, "-o", rank, NULL), 2,
+                  "is an input");
+
+  /* Any other file of the folder can be made, and made again. */
+  for (guint i = 0; i < 2; i++)
+    {
+      g_auto (WeftTestRun) export =
+          weft_test_run_cli ("export", "--format", "messages", run, "-o", table, NULL);
+
+      g_assert_cmpint (export.status, ==, 0);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -128,6 +152,8 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/messages", test_messages);
   g_test_add_func ("/cli/wrong-calls", test_wrong_calls);
   g_test_add_func ("/cli/inputs-are-never-written", test_inputs_are_never_written);
+  g_test_add_func ("/cli/parts-of-inputs-are-never-written",
+                   test_parts_of_inputs_are_never_written);
 
   return g_test_run ();
 }
