@@ -17,6 +17,8 @@ render_report (WeftRender *self, WeftReport *report, GError **error)
     return weft_fail (error, WEFT_ERROR_USAGE, _ ("The report “%s” is only a table"),
                       weft_table_get_id (report->table));
 
+  if (report->note != NULL)
+    weft_cli_complain (_ ("warning"), report->note);
   if (report->chart == WEFT_CHART_FLAME)
     {
       weft_viewport_show_all (&flame.viewport, WEFT_FLAME_EXTENT);

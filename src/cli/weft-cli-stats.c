@@ -33,6 +33,8 @@ weft_cli_stats (WeftCall *call, GError **error)
       || (report = weft_report_new (kind, &subject, NULL, error)) == NULL)
     return FALSE;
 
+  if (report->note != NULL)
+    weft_cli_complain (_ ("warning"), report->note);
   export.table = report->table;
   if (wants_json)
     export.format = WEFT_TABLE_FORMAT_JSON;

@@ -117,7 +117,8 @@ _weft_report_functions (WeftReport *self,
                         GCancellable *cancellable,
                         GError **error)
 {
-  g_autoptr (WeftCallStats) stats = weft_call_stats_new (subject, cancellable, error);
+  g_autoptr (WeftCallStats) stats =
+      weft_call_stats_new (subject, WEFT_DETAIL_FUNCTION, cancellable, error);
   g_autoptr (GArray) functions = NULL;
   Writer writer;
 
@@ -158,9 +159,13 @@ _weft_report_call_tree (WeftReport *self,
       return TRUE;
     }
 
-  if ((stats = weft_call_stats_new (subject, cancellable, error)) == NULL)
+  if ((stats = weft_call_stats_new (subject, WEFT_DETAIL_PATH, cancellable, error)) == NULL)
     return FALSE;
 
+  if (stats->depth_limit != WEFT_NONE)
+    self->note = g_strdup_printf (_ ("There are too many call paths, so the tree stops at depth "
+                                     "%u. Narrow the range to see more"),
+                                  stats->depth_limit);
   self->tree = weft_call_tree_ref (stats->tree);
   writer = start_table (self, stats, COLUMNS (COLUMN_NAME, COLUMN_GREATEST));
   for (const WeftFrame *frame = self->tree->frames;
@@ -196,6 +201,24 @@ add_to_callers (const WeftCallStats *stats, guint32 node, WeftKeyTable *ids, Wef
     }
 }
 
+static WeftCallStats *
+measure_callers (WeftReport *self,
+                 const WeftSubject *subject,
+                 GCancellable *cancellable,
+                 GError **error)
+{
+  g_autoptr (WeftCallStats) paths =
+      weft_call_stats_new (subject, WEFT_DETAIL_PATH, cancellable, error);
+
+  if (paths == NULL || paths->depth_limit == WEFT_NONE)
+    return g_steal_pointer (&paths);
+
+  self->note = g_strdup (_ ("There are too many call paths, so only direct callers are shown. "
+                            "Narrow the range to see more"));
+
+  return weft_call_stats_new (subject, WEFT_DETAIL_CALLER, cancellable, error);
+}
+
 /* Under each function, its calls and its own amount are split up by who called it. */
 gboolean
 _weft_report_callers (WeftReport *self,
@@ -203,7 +226,10 @@ _weft_report_callers (WeftReport *self,
                       GCancellable *cancellable,
                       GError **error)
 {
-  g_autoptr (WeftCallStats) stats = weft_call_stats_new (subject, cancellable, error);
+  g_autoptr (WeftCallStats) flat =
+      weft_call_stats_new (subject, WEFT_DETAIL_FUNCTION, cancellable, error);
+  g_autoptr (WeftCallStats) stats =
+      flat != NULL ? measure_callers (self, subject, cancellable, error) : NULL;
   g_autoptr (GArray) functions = NULL;
   g_auto (WeftKeyTable) ids = { 0 };
   g_auto (WeftVector) callers = { 0 };
@@ -212,7 +238,7 @@ _weft_report_callers (WeftReport *self,
   if (stats == NULL)
     return FALSE;
 
-  functions = weft_call_stats_dup_functions (stats);
+  functions = weft_call_stats_dup_functions (flat);
   for (guint i = 0; i < functions->len; i++)
     {
       WeftNameId name = g_array_index (functions, WeftFunction, i).name;
@@ -243,7 +269,7 @@ _weft_report_durations (WeftReport *self,
   g_autoptr (WeftCallStats) stats = NULL;
 
   times.quantity = WEFT_QUANTITY_DEFAULT;
-  if ((stats = weft_call_stats_new (&times, cancellable, error)) != NULL)
+  if ((stats = weft_call_stats_new (&times, WEFT_DETAIL_FUNCTION, cancellable, error)) != NULL)
     _weft_report_add_histogram (self, &stats->durations, stats->unit);
 
   return stats != NULL;

@@ -50,16 +50,18 @@ divide (WeftCallStats *self,
 {
   g_autoptr (WeftCallStats) per = g_new0 (WeftCallStats, 1);
 
+  per->detail = self->detail;
   weft_walk_calls (subject, subject->quantity.per, profile, per, cancellable);
   weft_vector_clear (&self->shares);
   add_metric (profile, subject->trace, (WeftQuantity){ subject->quantity.per, WEFT_NONE },
               WEFT_NANOSECONDS_PER_SECOND);
 
-  for (guint32 node = 1; node < self->n_nodes && !g_cancellable_is_cancelled (cancellable); node++)
+  for (guint32 node = 0; node < self->n_nodes && !g_cancellable_is_cancelled (cancellable); node++)
     {
       self->tallies[node].own_per = per->tallies[node].own;
       self->tallies[node].total_per = per->tallies[node].total;
-      weft_profile_add_value (profile, 1, 0, node, per->tallies[node].total);
+      if (node != WEFT_PROFILE_ROOT)
+        weft_profile_add_value (profile, 1, 0, node, per->tallies[node].total);
     }
 }
 
@@ -87,11 +89,6 @@ measure_lanes (WeftCallStats *self, const WeftSubject *subject, GCancellable *ca
 
       weft_profile_add_value (profile, 0, 0, node,
                               self->is_quotient ? tally->total / tally->total_per : tally->total);
-      if (self->nodes[node].parent == WEFT_PROFILE_ROOT)
-        {
-          self->tallies->total += tally->total;
-          self->tallies->total_per += tally->total_per;
-        }
     }
 
   self->tree = weft_call_tree_new (profile, 0, WEFT_PROFILE_ALL_PARTS);
@@ -150,11 +147,16 @@ read_profile (WeftCallStats *self, const WeftSubject *subject, WeftProfile *prof
  * Returns: (transfer full) (nullable)
  */
 WeftCallStats *
-weft_call_stats_new (const WeftSubject *subject, GCancellable *cancellable, GError **error)
+weft_call_stats_new (const WeftSubject *subject,
+                     WeftDetail detail,
+                     GCancellable *cancellable,
+                     GError **error)
 {
   g_autoptr (WeftCallStats) self = g_new0 (WeftCallStats, 1);
   WeftProfile *profile = weft_subject_get_profile (subject);
 
+  self->detail = detail;
+  self->depth_limit = WEFT_NONE;
   if (profile == NULL)
     measure_lanes (self, subject, cancellable);
   else if (weft_profile_get_metric (profile, subject->metric)->scope != WEFT_METRIC_PLAIN)

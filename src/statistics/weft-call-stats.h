@@ -37,6 +37,14 @@ typedef struct
 
 void weft_tally_add (WeftTally *self, const WeftTally *other);
 
+/* How much of a call's path tells it apart. A profile that the input brings has whole paths. */
+typedef enum
+{
+  WEFT_DETAIL_FUNCTION,
+  WEFT_DETAIL_CALLER, /* a node under the root stands for a caller, whatever called that */
+  WEFT_DETAIL_PATH,
+} WeftDetail;
+
 /**
  * WeftCallStats:
  * @tree: of the input's profile, or of one that is made from the lanes, with a part for each
@@ -44,6 +52,7 @@ void weft_tally_add (WeftTally *self, const WeftTally *other);
  * @shares: (element-type WeftProfileCell): each node's own amount in each part, part after part.
  *   Empty for a quotient, and where a profile does not tell
  * @durations: of single calls
+ * @depth_limit: if there are too many paths, deeper calls have no nodes; else %WEFT_NONE
  *
  * The calls of a subject, by call path. Every table of calls is made from this.
  */
@@ -55,6 +64,8 @@ typedef struct
   guint32 n_nodes;
   WeftVector shares;
   WeftHistogram durations;
+  WeftDetail detail;
+  guint32 depth_limit;
   WeftUnit unit;
   gboolean has_calls;
   gboolean is_quotient;
@@ -74,8 +85,10 @@ typedef struct
   double greatest_share;
 } WeftFunction;
 
-WeftCallStats *
-weft_call_stats_new (const WeftSubject *subject, GCancellable *cancellable, GError **error);
+WeftCallStats *weft_call_stats_new (const WeftSubject *subject,
+                                    WeftDetail detail,
+                                    GCancellable *cancellable,
+                                    GError **error);
 void weft_call_stats_free (WeftCallStats *self);
 GArray *weft_call_stats_dup_functions (const WeftCallStats *self);
 

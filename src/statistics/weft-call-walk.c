@@ -10,12 +10,18 @@
 /* A fixed number, so that sums round in the same way on every machine. */
 #define MOST_WALKERS 32
 
+/* Shared among the walkers, unless that leaves each fewer than the second. */
+#define MOST_PATHS 400000
+#define FEWEST_PATHS 40000
+
 /* A call path. Loops repeat themselves, so the last child and its successor save most look-ups. */
 typedef struct
 {
   WeftProfileNode node;
   guint32 last_child;
   guint32 successor;
+  guint32 depth;
+  guint32 n_open;
   WeftLaneId lane;
   gsize share;
   WeftTally tally;
@@ -25,6 +31,7 @@ typedef struct
 {
   guint32 path; /* of a call that the filter rejects, that of its caller */
   guint32 edge;
+  WeftNameId name; /* like @path */
   gboolean is_counted;
   double entered;
   double inside;
@@ -41,22 +48,60 @@ typedef struct
   WeftLaneId end_lane;
   guint32 track;
 
+  WeftDetail detail;
+  guint32 depth_limit;
+  gsize most_paths;
+
+  guint32 *paths_by_name;
   WeftKeyTable path_ids;
   WeftVector paths;
   WeftVector shares;
   WeftHistogram durations;
 } Walker;
 
+/* Gives up the deepest paths. Those that stay have missed no call. */
+static void
+limit_depth (Walker *self)
+{
+  g_autofree guint32 *counts = g_new0 (guint32, self->paths.length + 1);
+  gsize n_kept = 0;
+  guint32 depth = 0;
+
+  for (gsize i = 0; i < self->paths.length; i++)
+    counts[weft_vector_index (&self->paths, Path, i).depth]++;
+  while ((n_kept += counts[depth]) <= self->most_paths / 2)
+    depth++;
+
+  self->depth_limit = MIN (self->depth_limit, MAX (depth - 1, 1));
+  self->most_paths += self->most_paths / 2;
+}
+
 static guint32
 add_path (Walker *self, guint32 parent, WeftNameId name)
 {
   guint32 id = weft_key_table_add (&self->path_ids, &(guint64){ weft_id_pair (parent, name) }, 1);
+  guint32 depth =
+      parent != WEFT_NONE ? weft_vector_index (&self->paths, Path, parent).depth + 1 : 0;
 
   if (id == self->paths.length)
-    *weft_vector_push (&self->paths, Path) =
-        (Path){ .node = { name, parent }, .lane = WEFT_NONE, .tally = WEFT_TALLY_NONE };
+    *weft_vector_push (&self->paths, Path) = (Path){
+      .node = { name, parent }, .depth = depth, .lane = WEFT_NONE, .tally = WEFT_TALLY_NONE
+    };
+  if (self->paths.length > self->most_paths)
+    limit_depth (self);
 
   return id;
+}
+
+static inline guint32
+find_function (Walker *self, WeftNameId name)
+{
+  guint32 *path = &self->paths_by_name[weft_name_id_get_index (name)];
+
+  if (G_UNLIKELY (*path == WEFT_PROFILE_ROOT))
+    *path = add_path (self, WEFT_PROFILE_ROOT, name);
+
+  return *path;
 }
 
 static inline guint32
@@ -87,11 +132,26 @@ static inline void
 enter (Walker *self, Call *call, const WeftTrack *track, guint32 edge, double now)
 {
   WeftNameId name = weft_track_get_name (track, edge);
-  gboolean is_counted =
-      weft_criteria_accepts_call (self->subject->filter, name, get_span (self, edge));
+  const Call *caller = call - 1;
+  guint32 path;
 
-  *call = (Call){ is_counted ? find_path (self, call[-1].path, name) : call[-1].path, edge,
-                  is_counted, now, 0 };
+  if (!weft_criteria_accepts_call (self->subject->filter, name, get_span (self, edge))
+      || (self->depth_limit != WEFT_NONE
+          && weft_vector_index (&self->paths, Path, caller->path).depth >= self->depth_limit))
+    {
+      *call = (Call){ .path = caller->path, .name = caller->name, .entered = now };
+      return;
+    }
+
+  if (self->detail == WEFT_DETAIL_FUNCTION || caller->name == 0)
+    path = find_function (self, name);
+  else
+    path = find_path (
+        self, self->detail == WEFT_DETAIL_PATH ? caller->path : find_function (self, caller->name),
+        name);
+
+  weft_vector_index (&self->paths, Path, path).n_open++;
+  *call = (Call){ path, edge, name, TRUE, now, 0 };
 }
 
 static inline void
@@ -114,6 +174,9 @@ leave (Walker *self, Call *call, double now)
   weft_vector_index (&self->shares, WeftProfileCell, path->share).value +=
       now - call->entered - call->inside;
 
+  if (call[-1].name == 0)
+    weft_vector_index (&self->paths, Path, WEFT_PROFILE_ROOT).tally.total += now - call->entered;
+  path->tally.total += --path->n_open == 0 ? now - call->entered : 0;
   path->tally.calls++;
   path->tally.sum += now - call->entered;
   path->tally.least = MIN (path->tally.least, total);
@@ -148,7 +211,7 @@ walk_track (Walker *self, const WeftLane *lane, WeftRange range)
       if (track->times[weft_track_find_end (track, span)] > range.begin)
         enter (self, top, track, span, now);
       else
-        *top = (Call){ .path = top[-1].path, .entered = now };
+        *top = (Call){ .path = top[-1].path, .name = top[-1].name, .entered = now };
     }
 
   for (guint32 edge = first; edge < end; edge++)
@@ -169,7 +232,10 @@ walk_lanes (guint index, gpointer walkers)
 {
   Walker *self = &((Walker *) walkers)[index];
   const WeftSubject *subject = self->subject;
+  g_autofree guint32 *paths_by_name =
+      g_new0 (guint32, weft_catalog_get_n_names (weft_trace_get_catalog (subject->trace)));
 
+  self->paths_by_name = paths_by_name;
   add_path (self, WEFT_NONE, 0);
   for (; self->lane < self->end_lane && !g_cancellable_is_cancelled (self->cancellable);
        self->lane++)
@@ -190,14 +256,18 @@ merge_walker (Walker *self, WeftProfile *profile, WeftCallStats *stats, WeftVect
 {
   g_autofree guint32 *nodes = g_new0 (guint32, self->paths.length);
 
-  for (gsize i = 1; i < self->paths.length; i++)
+  for (gsize i = 0; i < self->paths.length; i++)
     {
       Path *path = &weft_vector_index (&self->paths, Path, i);
 
-      nodes[i] = weft_profile_add_node (profile, nodes[path->node.parent], path->node.name);
+      if (path->depth > stats->depth_limit)
+        continue;
+      if (i != WEFT_PROFILE_ROOT)
+        nodes[i] = weft_profile_add_node (profile, nodes[path->node.parent], path->node.name);
       if (nodes[i] == tallies->length)
         *weft_vector_push (tallies, WeftTally) = WEFT_TALLY_NONE;
-      path->tally.total = path->tally.sum *= self->scale;
+      path->tally.total *= self->scale;
+      path->tally.sum *= self->scale;
       weft_tally_add (&weft_vector_index (tallies, WeftTally, nodes[i]), &path->tally);
     }
 
@@ -205,6 +275,8 @@ merge_walker (Walker *self, WeftProfile *profile, WeftCallStats *stats, WeftVect
     {
       WeftProfileCell share = weft_vector_index (&self->shares, WeftProfileCell, i);
 
+      if (nodes[share.node] == WEFT_PROFILE_ROOT)
+        continue;
       share = (WeftProfileCell){ nodes[share.node], share.part, share.value * self->scale };
       weft_vector_index (tallies, WeftTally, share.node).own += share.value;
       *weft_vector_push (&stats->shares, WeftProfileCell) = share;
@@ -234,10 +306,18 @@ weft_walk_calls (const WeftSubject *subject,
       .counter = counter,
       .cancellable = cancellable,
       .scale = weft_quantity_get_scale (subject->quantity, subject->trace, counter),
+      .detail = stats->detail,
+      .depth_limit = WEFT_NONE,
+      .most_paths = stats->detail == WEFT_DETAIL_PATH ? MAX (MOST_PATHS / n_walkers, FEWEST_PATHS)
+                                                      : G_MAXSIZE,
       .lane = n_lanes * i / n_walkers,
       .end_lane = n_lanes * (i + 1) / n_walkers,
     };
   weft_parallel_for (n_walkers, walk_lanes, walkers);
+
+  stats->depth_limit = WEFT_NONE;
+  for (guint i = 0; i < n_walkers; i++)
+    stats->depth_limit = MIN (stats->depth_limit, walkers[i].depth_limit);
 
   *weft_vector_push (&tallies, WeftTally) = WEFT_TALLY_NONE;
   for (guint i = 0; i < n_walkers; i++)

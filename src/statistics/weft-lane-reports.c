@@ -53,7 +53,8 @@ _weft_report_lanes (WeftReport *self,
                     GCancellable *cancellable,
                     GError **error)
 {
-  g_autoptr (WeftCallStats) stats = weft_call_stats_new (subject, cancellable, error);
+  g_autoptr (WeftCallStats) stats =
+      weft_call_stats_new (subject, WEFT_DETAIL_FUNCTION, cancellable, error);
   const WeftProfileCell *shares;
   guint16 categories;
 

@@ -145,6 +145,7 @@ weft_report_finalize (gpointer data)
   g_object_unref (self->trace);
   g_object_unref (self->table);
   g_clear_pointer (&self->tree, weft_call_tree_unref);
+  g_free (self->note);
   weft_vector_clear (&self->marks);
   g_ptr_array_unref (self->labels);
 }

@@ -31,6 +31,7 @@ typedef struct
 /**
  * WeftReport:
  * @table: each row points at the greatest of its events
+ * @note: (nullable): says what is left out
  * @value_column: the one that the chart shows
  * @is_ranking: the first bars matter most, so the rest may be out of sight
  * @labels: (element-type utf8): along each side of a matrix
@@ -42,6 +43,7 @@ typedef struct
 {
   WeftTrace *trace;
   WeftTable *table;
+  char *note;
   WeftChartKind chart;
   guint value_column;
   gboolean is_ranking;

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "model/weft-builder.h"
 #include "statistics/random-calls.h"
 #include "statistics/weft-report.h"
 #include "support/weft-test-program.h"
@@ -343,6 +344,47 @@ test_matrix (void)
     }
 }
 
+/* Paths that spell every number in base 4 are too many. What is shown is still exact. */
+static void
+test_too_many_paths (void)
+{
+  const guint n_digits = 10, n_numbers = 1 << 19;
+  g_autoptr (WeftBuilder) builder = weft_builder_new ("paths");
+  WeftLaneBuilder *lane = weft_builder_open_lane (
+      builder, weft_builder_add_lane (builder, &(WeftLaneInfo) WEFT_LANE_INFO_INIT));
+  g_autoptr (WeftTrace) trace = NULL;
+  g_autoptr (WeftReport) tree = NULL;
+  g_autoptr (WeftReport) callers = NULL;
+  g_auto (WeftSubject) subject = { 0 };
+  WeftNameId names[4];
+  double calls = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    names[i] =
+        weft_catalog_add_plain_name (weft_builder_get_catalog (builder),
+                                     (char[]){ (char) ('0' + i), '\0' }, WEFT_CATEGORY_COMPUTATION);
+  for (guint number = 0; number < n_numbers; number++)
+    for (guint i = 0; i < 2 * n_digits; i++)
+      if (i < n_digits)
+        weft_lane_builder_enter (lane, number, names[number >> 2 * i & 3], 0);
+      else
+        weft_lane_builder_leave (lane, number + 1, 0, 0);
+  trace = weft_builder_finish (builder, NULL);
+  weft_subject_init (&subject, trace);
+
+  tree = make_report (&subject, "tree");
+  g_assert_nonnull (strstr (tree->note, "stops at depth"));
+  for (guint32 row = 1; row < weft_table_get_n_rows (tree->table); row++)
+    g_assert_cmpfloat (get_number (tree->table, row, "calls"), ==,
+                       n_numbers >> 2 * weft_table_get_depth (tree->table, row));
+
+  callers = make_report (&subject, "callers");
+  g_assert_nonnull (strstr (callers->note, "only direct callers"));
+  for (guint32 row = 0; row < G_N_ELEMENTS (names); row++)
+    calls += get_number (callers->table, row, "calls");
+  g_assert_cmpfloat (calls, ==, n_digits * n_numbers);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -353,6 +395,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/reports/callers", "callers", test_tree);
   g_test_add_func ("/reports/lanes-and-durations", test_lanes_and_durations);
   g_test_add_func ("/reports/counters", test_counters);
+  g_test_add_func ("/reports/too-many-paths", test_too_many_paths);
   g_test_add_func ("/reports/matrix", test_matrix);
 
   return g_test_run ();

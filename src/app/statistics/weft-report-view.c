@@ -12,12 +12,13 @@
 /* The flame graph starts as tall as its rows, within these. */
 #define FEWEST_FLAME_ROWS 4
 #define MOST_FLAME_ROWS 14
-#define CHART_SHARE 0.42
+#define CHART_SHARE 0.33
 
 typedef struct
 {
   AdwBin *controls;
   GtkLabel *remark;
+  GtkLabel *note;
   GtkStack *pages;
   GtkPaned *paned;
   GtkStack *canvases;
@@ -102,6 +103,8 @@ show_report (WeftReportView *self, WeftReport *report)
     weft_flame_canvas_set_report (priv->flame, report);
   else if (report->chart != WEFT_CHART_NONE)
     weft_chart_canvas_set_report (priv->chart, report);
+  gtk_label_set_text (priv->note, report->note != NULL ? report->note : "");
+  gtk_widget_set_visible (GTK_WIDGET (priv->note), report->note != NULL);
   weft_table_widget_set_table (priv->table, report->table);
   gtk_stack_set_visible_child (priv->pages, GTK_WIDGET (priv->paned));
   if (old == NULL || old->chart != report->chart)
@@ -253,6 +256,7 @@ weft_report_view_class_init (WeftReportViewClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCES "weft-report-view.ui");
   gtk_widget_class_bind_template_child_private (widget_class, WeftReportView, controls);
   gtk_widget_class_bind_template_child_private (widget_class, WeftReportView, remark);
+  gtk_widget_class_bind_template_child_private (widget_class, WeftReportView, note);
   gtk_widget_class_bind_template_child_private (widget_class, WeftReportView, pages);
   gtk_widget_class_bind_template_child_private (widget_class, WeftReportView, paned);
   gtk_widget_class_bind_template_child_private (widget_class, WeftReportView, canvases);
@@ -305,6 +309,7 @@ weft_report_view_show_message (WeftReportView *self, const char *message)
   g_autofree char *printable = weft_format_printable (message);
   g_autofree char *markup = g_markup_escape_text (printable, -1);
 
+  gtk_widget_set_visible (GTK_WIDGET (priv->note), FALSE);
   adw_status_page_set_description (priv->status, markup);
   gtk_stack_set_visible_child (priv->pages, GTK_WIDGET (priv->status));
   weft_table_widget_set_table (priv->table, NULL);
