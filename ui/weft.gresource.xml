@@ -4,7 +4,10 @@
     <file>style.css</file>
     <file alias="icons/scalable/apps/weft-logo.svg">../data/desktop/weft.svg</file>
     <file preprocess="xml-stripblanks" alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file preprocess="xml-stripblanks">weft-bookmark-popover.ui</file>
+    <file preprocess="xml-stripblanks">weft-bookmark-row.ui</file>
     <file preprocess="xml-stripblanks">weft-diagnosis-bar.ui</file>
+    <file preprocess="xml-stripblanks">weft-event-list.ui</file>
     <file preprocess="xml-stripblanks">weft-fact-row.ui</file>
     <file preprocess="xml-stripblanks">weft-failure-page.ui</file>
     <file preprocess="xml-stripblanks">weft-filter-popover.ui</file>
@@ -27,6 +30,8 @@
     <file preprocess="xml-stripblanks">weft-query-view.ui</file>
     <file preprocess="xml-stripblanks">weft-save-graphs-row.ui</file>
     <file preprocess="xml-stripblanks">weft-save-graphs.ui</file>
+    <file preprocess="xml-stripblanks">weft-search-area.ui</file>
+    <file preprocess="xml-stripblanks">weft-search-pane.ui</file>
     <file preprocess="xml-stripblanks">weft-start-page.ui</file>
     <file preprocess="xml-stripblanks">weft-report-view.ui</file>
     <file preprocess="xml-stripblanks">weft-statistics-controls.ui</file>

@@ -33,6 +33,7 @@ subdir('findings')
 subdir('graph')
 subdir('lanes')
 subdir('query')
+subdir('search')
 subdir('statistics')
 subdir('tables')
 

@@ -185,3 +185,34 @@ weft_settings_set_place (GPtrArray *files, GVariant *place)
 
   store_first ("places", name, place, MOST_PLACES);
 }
+
+/**
+ * weft_settings_dup_bookmarks:
+ * @files: (element-type GFile)
+ *
+ * Returns: (transfer full) (nullable): an `a{sv}`; see #WeftBookmarks
+ */
+GVariant *
+weft_settings_dup_bookmarks (GPtrArray *files)
+{
+  g_autofree char *name = dup_place_name (files);
+
+  return look_up ("bookmarks", name);
+}
+
+/**
+ * weft_settings_set_bookmarks:
+ * @files: (element-type GFile)
+ * @bookmarks: (transfer floating): unlike places, they never make way for those of other inputs
+ *
+ * Returns: whether they are stored
+ */
+gboolean
+weft_settings_set_bookmarks (GPtrArray *files, GVariant *bookmarks)
+{
+  g_autofree char *name = dup_place_name (files);
+
+  store_first ("bookmarks", name, bookmarks, G_MAXUINT);
+
+  return is_understood () && g_settings_is_writable (weft_settings_get (), "bookmarks");
+}

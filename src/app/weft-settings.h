@@ -15,4 +15,7 @@ void weft_settings_keep_pane (GtkPaned *paned, const char *name);
 GVariant *weft_settings_dup_place (GPtrArray *files);
 void weft_settings_set_place (GPtrArray *files, GVariant *place);
 
+GVariant *weft_settings_dup_bookmarks (GPtrArray *files);
+gboolean weft_settings_set_bookmarks (GPtrArray *files, GVariant *bookmarks);
+
 G_END_DECLS

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/search/weft-bookmarks.h"
 #include "app/weft-files.h"
 #include "app/weft-live-bar.h"
 #include "app/weft-menu.h"
@@ -118,6 +119,9 @@ weft_window_show_trace (WeftWindow *self, WeftTrace *trace)
                                G_CALLBACK (on_message), self, G_CONNECT_SWAPPED);
       if (self->files == NULL)
         set_title (self, weft_trace_get_title (trace), NULL);
+      else
+        weft_bookmarks_set_files (
+            weft_bookmarks_for_session (weft_workspace_get_session (self->workspace)), self->files);
     }
 
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.save-graphs",

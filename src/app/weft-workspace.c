@@ -8,6 +8,7 @@
 #include "app/lanes/weft-logical-view.h"
 #include "app/lanes/weft-timeline-view.h"
 #include "app/query/weft-query-view.h"
+#include "app/search/weft-search-area.h"
 #include "app/statistics/weft-statistics-view.h"
 #include "app/tables/weft-tables-view.h"
 #include "app/weft-focus.h"
@@ -48,6 +49,7 @@ struct _WeftWorkspace
   GtkPaned *panel_paned;
   GtkPaned *timeline_paned;
   WeftPropertyPanel *panel;
+  WeftSearchArea *search_area;
 
   /* The timeline lives outside of the stack, so that it can stay in sight with any page of it. Each
    * page is a holder, and its view is made when it is first wanted. */
@@ -333,6 +335,7 @@ weft_workspace_class_init (WeftWorkspaceClass *klass)
                             G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
 
   g_type_ensure (WEFT_TYPE_PROPERTY_PANEL);
+  g_type_ensure (WEFT_TYPE_SEARCH_AREA);
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCES "weft-workspace.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, loss_banner);
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, loss_label);
@@ -343,6 +346,7 @@ weft_workspace_class_init (WeftWorkspaceClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, timeline_holder);
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, stack);
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, panel);
+  gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, search_area);
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, panel_paned);
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, timeline_paned);
   gtk_widget_class_bind_template_callback (widget_class, on_page_changed);
@@ -378,6 +382,7 @@ weft_workspace_new (WeftTrace *trace)
 
   self->session = weft_session_new (trace);
   weft_property_panel_set_session (self->panel, self->session);
+  weft_search_area_set_session (self->search_area, self->session);
   g_object_bind_property (self->raw_clocks_switch, "active", self->session, "raw-clocks",
                           G_BINDING_BIDIRECTIONAL);
   g_signal_connect_object (self->session, "trace-changed", G_CALLBACK (on_trace_changed), self,

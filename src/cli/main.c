@@ -25,6 +25,7 @@ static const Command commands[] = {
     weft_cli_export },
   { "list", N_ ("INPUT…"), N_ ("List the groups and graphs of a compiler’s dump"), weft_cli_list },
   { "stats", N_ ("INPUT…"), N_ ("Add up the calls or the messages"), weft_cli_stats },
+  { "find", N_ ("TERMS INPUT…"), N_ ("List the events that match a search"), weft_cli_find },
   { "query", N_ ("QUERY INPUT…"), N_ ("Run a CalQL query"), weft_cli_query },
   { "diff", N_ ("[BEFORE] INPUT"),
     N_ ("Say what changed from phase to phase, or between two inputs"), weft_cli_diff },

@@ -2,6 +2,7 @@ cli_sources = files(
   'main.c',
   'weft-cli-diagnose.c',
   'weft-cli-diff.c',
+  'weft-cli-find.c',
   'weft-cli-list.c',
   'weft-cli-listen.c',
   'weft-cli-query.c',

@@ -57,6 +57,7 @@ static gboolean
 render_lanes (WeftRender *self,
               WeftTrace *trace,
               WeftStepChart *chart,
+              WeftTint *tint,
               const WeftArrangement *arrangement,
               GError **error)
 {
@@ -65,6 +66,7 @@ render_lanes (WeftRender *self,
   WeftFigure figure = { .scene = { .trace = trace,
                                    .rows = rows,
                                    .chart = chart,
+                                   .tint = tint,
                                    .palette = self->palette,
                                    .hides_links = self->hides_links } };
 
@@ -76,16 +78,29 @@ render_lanes (WeftRender *self,
          && weft_render_write (self, weft_figure_paint, &figure, error);
 }
 
+static gboolean
+is_tinted (const WeftRender *self)
+{
+  return self->subject.filter != NULL || self->subject.metric != NULL || self->subject.per != NULL;
+}
+
 gboolean
 weft_render_timeline (WeftRender *self, WeftTrace *trace, GError **error)
 {
   g_auto (WeftArrangement) arrangement = { 0 };
+  g_auto (WeftSubject) subject = { 0 };
+  g_autoptr (WeftTint) tint = NULL;
+
+  if (is_tinted (self) && !weft_subject_options_apply (&self->subject, trace, &subject, error))
+    return FALSE;
 
   weft_arrangement_init (&arrangement);
+  tint = is_tinted (self) ? weft_tint_new (&subject) : NULL;
+  arrangement.kept_lanes = subject.filter != NULL ? subject.filter->lanes : NULL;
   if (self->expands)
     weft_arrangement_expand_all (&arrangement, trace, TRUE);
 
-  return render_lanes (self, trace, NULL, &arrangement, error);
+  return render_lanes (self, trace, NULL, tint, &arrangement, error);
 }
 
 gboolean
@@ -103,6 +118,9 @@ weft_render_logical (WeftRender *self, WeftTrace *trace, GError **error)
   guint kind = WEFT_STEPS_ALIGNED;
   guint colouring = weft_colouring_get_default (trace);
 
+  if (is_tinted (self))
+    return weft_fail (error, WEFT_ERROR_USAGE,
+                      _ ("--filter, --metric and --per do not apply to the Logical view"));
   if (!weft_cli_parse_choice ("--steps", self->steps, kinds, &kind, error)
       || !weft_cli_parse_choice ("--colour", self->colour, colourings, &colouring, error)
       || (logical = weft_logical_new (trace, error)) == NULL)
@@ -116,5 +134,5 @@ weft_render_logical (WeftRender *self, WeftTrace *trace, GError **error)
   if (weft_trace_get_n_lanes (trace) >= WEFT_LANES_WORTH_CLUSTERING && !self->expands)
     arrangement.clusters = clusters = weft_cluster_lanes (logical);
 
-  return render_lanes (self, trace, chart, &arrangement, error);
+  return render_lanes (self, trace, chart, NULL, &arrangement, error);
 }

@@ -77,6 +77,7 @@ gboolean weft_cli_query (WeftCall *call, GError **error);
 gboolean weft_cli_diagnose (WeftCall *call, GError **error);
 gboolean weft_cli_diff (WeftCall *call, GError **error);
 gboolean weft_cli_listen (WeftCall *call, GError **error);
+gboolean weft_cli_find (WeftCall *call, GError **error);
 gboolean weft_cli_stats (WeftCall *call, GError **error);
 gboolean weft_cli_table (WeftCall *call, GError **error);
 

@@ -1,4 +1,6 @@
 libweft_sources += files(
   'weft-criteria.c',
+  'weft-event-table.c',
+  'weft-hits.c',
   'weft-term.c',
 )

@@ -34,8 +34,7 @@ add_metric (WeftProfile *profile, WeftTrace *trace, WeftQuantity quantity, doubl
     .scope = quantity.per == WEFT_NONE ? WEFT_METRIC_INCLUSIVE : WEFT_METRIC_PLAIN,
   };
 
-  if (quantity.amount == WEFT_QUANTITY_TIME && quantity.per == WEFT_NONE
-      && weft_trace_get_time_unit (trace) == WEFT_UNIT_NANOSECONDS)
+  if (weft_quantity_is_time (quantity) && weft_trace_get_time_unit (trace) == WEFT_UNIT_NANOSECONDS)
     metric.nanoseconds = nanoseconds;
   weft_profile_add_metric (profile, &metric);
 }

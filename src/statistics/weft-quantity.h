@@ -23,6 +23,12 @@ typedef struct
 
 #define WEFT_QUANTITY_DEFAULT ((WeftQuantity){ WEFT_QUANTITY_TIME, WEFT_NONE })
 
+static inline gboolean
+weft_quantity_is_time (WeftQuantity self)
+{
+  return self.amount == WEFT_QUANTITY_TIME && self.per == WEFT_NONE;
+}
+
 GArray *weft_trace_list_counters (WeftTrace *trace);
 const char *weft_quantity_get_term_name (WeftTrace *trace, WeftCounterId counter);
 WeftQuantity weft_quantity_make (WeftTrace *trace, WeftCounterId amount, WeftCounterId per);

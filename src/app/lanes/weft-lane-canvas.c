@@ -3,6 +3,9 @@
 #include "app/lanes/weft-lane-canvas-private.h"
 
 #include "app/findings/weft-diagnostician.h"
+#include "app/search/weft-bookmarks.h"
+#include "app/search/weft-finder.h"
+#include "app/search/weft-marks.h"
 #include "app/weft-causality.h"
 #include "paint/lanes/weft-highlight.h"
 #include "paint/lanes/weft-pick.h"
@@ -181,6 +184,19 @@ on_overlay_changed (WeftLaneCanvas *self, WeftDiagnostician *diagnostician)
 }
 
 static void
+follow_tint (WeftLaneCanvas *self)
+{
+  WeftTint *tint =
+      self->is_logical ? NULL : weft_finder_get_tint (weft_finder_for_session (get_session (self)));
+
+  g_clear_pointer (&self->scene.tint, weft_tint_unref);
+  self->scene.tint = tint != NULL ? weft_tint_ref (tint) : NULL;
+  self->arrangement.kept_lanes =
+      tint != NULL && tint->subject.filter != NULL ? tint->subject.filter->lanes : NULL;
+  _weft_lane_canvas_rearrange (self);
+}
+
+static void
 on_scrolled (WeftLaneCanvas *self)
 {
   self->scene.viewport.scroll = round (gtk_adjustment_get_value (self->adjustment));
@@ -202,6 +218,12 @@ weft_lane_canvas_trace_changed (WeftCanvas *canvas)
       g_signal_connect_object (weft_causality_for_session (session), "changed",
                                G_CALLBACK (on_cone_changed), self, G_CONNECT_SWAPPED);
       on_cone_changed (self, weft_causality_for_session (session));
+      g_signal_connect_object (weft_finder_for_session (session), "tint-changed",
+                               G_CALLBACK (follow_tint), self, G_CONNECT_SWAPPED);
+      g_signal_connect_object (weft_finder_for_session (session), "hits-changed",
+                               G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+      g_signal_connect_object (weft_bookmarks_for_session (session), "changed",
+                               G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
       g_signal_connect_object (weft_diagnostician_for_session (session), "overlay-changed",
                                G_CALLBACK (on_overlay_changed), self, G_CONNECT_SWAPPED);
       on_overlay_changed (self, weft_diagnostician_for_session (session));
@@ -209,7 +231,7 @@ weft_lane_canvas_trace_changed (WeftCanvas *canvas)
 
   g_set_object (&self->scene.trace, weft_session_get_trace (session));
   self->owes_range |= !self->is_logical;
-  _weft_lane_canvas_rearrange (self);
+  follow_tint (self);
 }
 
 static void
@@ -225,6 +247,7 @@ draw_overview (WeftLaneCanvas *self, cairo_t *cr, gint64 deadline)
   WeftScene whole = { .trace = self->scene.trace,
                       .rows = self->scene.rows,
                       .chart = self->scene.chart,
+                      .tint = self->scene.tint,
                       .palette = self->scene.palette };
 
   whole.viewport = (WeftViewport){ .width = self->scene.viewport.width,
@@ -235,6 +258,8 @@ draw_overview (WeftLaneCanvas *self, cairo_t *cr, gint64 deadline)
   weft_frame_renderer_request (self->overview_renderer, &whole);
   weft_frame_draw (weft_frame_renderer_wait (self->overview_renderer, deadline), cr, &whole);
   weft_paint_overview_window (cr, &self->scene);
+  if (!self->is_logical)
+    weft_draw_marks (cr, &whole, get_session (self));
 }
 
 static void

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/search/weft-finder.h"
 #include "app/statistics/weft-choices.h"
 #include "describe/weft-description.h"
 
@@ -16,6 +17,7 @@ struct _WeftStatisticsView
   GtkDropDown *metrics;
   GtkDropDown *divisors;
   GtkDropDown *parts;
+  GtkToggleButton *colours;
   GtkWidget *dock;
 
   gboolean is_filling;
@@ -34,6 +36,17 @@ start_subject (WeftStatisticsView *self, WeftSubject *subject)
 {
   weft_subject_init (subject, weft_session_get_trace (get_session (self)));
   subject->profile = weft_drop_down_get_choice (self->runs);
+}
+
+static WeftQuantity
+get_quantity (WeftStatisticsView *self)
+{
+  if (weft_drop_down_get_choice (self->runs) != WEFT_NONE)
+    return WEFT_QUANTITY_DEFAULT;
+
+  return weft_quantity_make (weft_session_get_trace (get_session (self)),
+                             weft_drop_down_get_choice (self->metrics),
+                             weft_drop_down_get_choice (self->divisors));
 }
 
 static char *
@@ -69,9 +82,8 @@ weft_statistics_view_choose (WeftReportView *view, WeftSubject *subject)
     {
       subject->range =
           measured != NULL ? *measured : weft_session_get_visible_range (get_session (self));
-      subject->quantity =
-          weft_quantity_make (subject->trace, weft_drop_down_get_choice (self->metrics),
-                              weft_drop_down_get_choice (self->divisors));
+      subject->quantity = get_quantity (self);
+      subject->filter = weft_finder_dup_filter (weft_finder_for_session (get_session (self)));
       remark = describe_range (subject->trace, subject->range, measured != NULL);
     }
   weft_report_view_set_remark (view, remark != NULL ? remark : "");
@@ -82,8 +94,14 @@ weft_statistics_view_choose (WeftReportView *view, WeftSubject *subject)
 static void
 on_choice_changed (WeftStatisticsView *self)
 {
-  if (!self->is_filling)
-    weft_report_view_refresh (WEFT_REPORT_VIEW (self));
+  if (self->is_filling)
+    return;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->colours), !weft_quantity_is_time (get_quantity (self)));
+  weft_finder_set_colouring (weft_finder_for_session (get_session (self)),
+                             gtk_toggle_button_get_active (self->colours) ? get_quantity (self)
+                                                                          : WEFT_QUANTITY_DEFAULT);
+  weft_report_view_refresh (WEFT_REPORT_VIEW (self));
 }
 
 static void
@@ -256,6 +274,8 @@ weft_statistics_view_constructed (GObject *object)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "measure-changed", G_CALLBACK (on_range_changed), object,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (weft_finder_for_session (session), "filter-changed",
+                           G_CALLBACK (on_range_changed), object, G_CONNECT_SWAPPED);
   on_trace_changed (WEFT_STATISTICS_VIEW (object));
 }
 
@@ -290,6 +310,9 @@ weft_statistics_view_init (WeftStatisticsView *self)
   self->metrics = take_drop_down (self, builder, "metrics", G_CALLBACK (on_choice_changed));
   self->divisors = take_drop_down (self, builder, "divisors", G_CALLBACK (on_choice_changed));
   self->parts = take_drop_down (self, builder, "parts", G_CALLBACK (on_choice_changed));
+  self->colours = GTK_TOGGLE_BUTTON (gtk_builder_get_object (builder, "colours"));
+  g_signal_connect_object (self->colours, "toggled", G_CALLBACK (on_choice_changed), self,
+                           G_CONNECT_SWAPPED);
   self->dock = GTK_WIDGET (gtk_builder_get_object (builder, "dock"));
   weft_report_view_set_controls (WEFT_REPORT_VIEW (self),
                                  GTK_WIDGET (gtk_builder_get_object (builder, "controls")));

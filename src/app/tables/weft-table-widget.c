@@ -30,6 +30,7 @@ struct _WeftTableWidget
   WeftTableRows *rows;
   WeftTableSort sort;
   WeftJobSlot sorting;
+  gboolean is_paged;
 };
 
 /* What the factory and the sorter of one column know. */
@@ -251,8 +252,8 @@ add_column (WeftTableWidget *self, guint index)
   g_object_set_data_full (G_OBJECT (column), "weft-column", data, g_free);
   g_signal_connect (factory, "setup", G_CALLBACK (on_setup), data);
   g_signal_connect (factory, "bind", G_CALLBACK (on_bind), data);
-  g_object_set (column, "sorter", sorter, "resizable", TRUE, "expand", is_text (self->table, index),
-                "fixed-width", choose_width (self, index), NULL);
+  g_object_set (column, "sorter", self->is_paged ? NULL : sorter, "resizable", TRUE, "expand",
+                is_text (self->table, index), "fixed-width", choose_width (self, index), NULL);
   gtk_column_view_append_column (self->view, column);
 }
 
@@ -384,6 +385,25 @@ void
 weft_table_widget_set_session (WeftTableWidget *self, WeftSession *session)
 {
   g_set_object (&self->session, session);
+}
+
+/**
+ * weft_table_widget_make_paged:
+ *
+ * For tables that are each a page of a longer list, which their owner scrolls. They cannot be
+ * sorted.
+ *
+ * Returns: (transfer none): tells how much of a page is in sight
+ */
+GtkAdjustment *
+weft_table_widget_make_paged (WeftTableWidget *self)
+{
+  GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW (adw_bin_get_child (ADW_BIN (self)));
+
+  self->is_paged = TRUE;
+  gtk_scrolled_window_set_policy (scroller, GTK_POLICY_AUTOMATIC, GTK_POLICY_EXTERNAL);
+
+  return gtk_scrolled_window_get_vadjustment (scroller);
 }
 
 static void

@@ -17,5 +17,6 @@ libweft_sources += files(
   'weft-ruler.c',
   'weft-scene.c',
   'weft-step-chart.c',
+  'weft-tint.c',
   'weft-viewport.c',
 )

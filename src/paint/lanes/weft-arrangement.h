@@ -31,6 +31,7 @@ typedef struct
  * @toggled_groups: by group, whether the user has folded it, or unfolded one that starts folded
  * @shows_counters: under every lane, and not only under those that are expanded
  * @has_only_lanes: no call stacks and no counters, as in the Logical view
+ * @kept_lanes: (nullable): by lane, whether a filter keeps it
  * @clusters: (nullable): a number for each lane, to group by in place of the tree
  *
  * How the user wants the lanes. It holds only ids, so it outlasts the snapshots of a load.
@@ -42,6 +43,7 @@ typedef struct
   WeftSort sort;
   gboolean shows_counters;
   gboolean has_only_lanes;
+  const guint8 *kept_lanes;
   const guint32 *clusters;
 } WeftArrangement;
 

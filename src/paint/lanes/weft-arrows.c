@@ -177,11 +177,12 @@ add_link (Collector *self, WeftEndpointRef own, WeftEndpointRef other)
 }
 
 static WeftRowRange
-get_endpoints_in_view (const Collector *self, WeftLaneId lane)
+get_endpoints_in_view (const Collector *self,
+                       WeftLaneId lane,
+                       const WeftTime *positions,
+                       guint32 count)
 {
   const WeftScene *scene = self->scene;
-  guint32 count = weft_trace_get_lane (scene->trace, lane)->endpoints.count;
-  const WeftTime *positions = weft_scene_get_endpoint_positions (scene, lane);
   WeftRange range = weft_scene_get_lane_range (scene, lane, self->view);
 
   return (WeftRowRange){ weft_times_count_before (positions, count, range.begin),
@@ -201,7 +202,9 @@ add_lane (Collector *self, WeftPlotCache *cache, WeftLaneId lane)
   const WeftEndpointRef *partners = weft_trace_get_partners (self->scene->trace, lane);
   const WeftRange *reaches = weft_plot_cache_get_reaches (cache, self->scene, lane);
   WeftRange view = self->view;
-  WeftRowRange in_view = get_endpoints_in_view (self, lane);
+  WeftRowRange in_view = get_endpoints_in_view (
+      self, lane, weft_scene_get_endpoint_positions (self->scene, lane), count);
+  const WeftCriteria *filter = self->scene->tint != NULL ? self->scene->tint->subject.filter : NULL;
 
   for (guint32 first = 0; first < count && is_within_budget (self);
        first += MIN (WEFT_REACH_STRIDE, count - first))
@@ -217,6 +220,9 @@ add_lane (Collector *self, WeftPlotCache *cache, WeftLaneId lane)
         {
           WeftEndpointRef other = partners[row];
           gboolean is_in_view = row >= in_view.first && row < in_view.end;
+
+          if (!weft_criteria_accepts_endpoint (filter, (WeftEndpointRef){ lane, row }))
+            continue;
 
           if (other.lane == WEFT_PARTNER_COLLECTIVE)
             {
@@ -277,7 +283,10 @@ _weft_collect_arrows (const WeftScene *scene, WeftPlotCache *cache, WeftPlot *pl
 
   for (guint i = 0; i < lanes->len; i++)
     {
-      WeftRowRange in_view = get_endpoints_in_view (&self, g_array_index (lanes, WeftLaneId, i));
+      WeftLaneId lane = g_array_index (lanes, WeftLaneId, i);
+      guint32 count;
+      const WeftTime *positions = weft_scene_get_shown_endpoints (scene, lane, &count);
+      WeftRowRange in_view = get_endpoints_in_view (&self, lane, positions, count);
 
       n_endpoints += in_view.end - in_view.first;
     }

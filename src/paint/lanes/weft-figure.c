@@ -267,11 +267,14 @@ weft_paint_scene_legend (cairo_t *cr,
   g_autofree char *count = weft_format_count (plot->n_endpoints);
   g_autofree char *remark = NULL;
 
+  if (weft_scene_is_heat (scene))
+    weft_tint_list_legend (scene->tint, scene->palette, entries);
   if (scene->chart != NULL)
     weft_step_chart_list_legend (scene->chart, scene->palette, entries);
 
-  WEFT_FOREACH_CATEGORY (category,
-                         scene->chart == NULL ? weft_trace_get_categories (scene->trace) : 0)
+  WEFT_FOREACH_CATEGORY (category, scene->chart == NULL && !weft_scene_is_heat (scene)
+                                       ? weft_trace_get_categories (scene->trace)
+                                       : 0)
     g_array_append_vals (
         entries,
         &(WeftLegendEntry){ .colour = scene->palette->categories[category],

@@ -45,7 +45,8 @@ weft_plot_cache_free (WeftPlotCache *self)
 void
 weft_plot_cache_prepare (WeftPlotCache *self, const WeftScene *scene)
 {
-  if (scene->trace == self->scene.trace && scene->chart == self->scene.chart)
+  if (scene->trace == self->scene.trace && scene->chart == self->scene.chart
+      && scene->tint == self->scene.tint)
     return;
 
   g_hash_table_remove_all (self->levels);

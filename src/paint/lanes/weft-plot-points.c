@@ -54,7 +54,7 @@ paint_ordinary_instants (WeftPen *pen,
                          gboolean is_over_spans)
 {
   const WeftScene *scene = pen->scene;
-  const WeftInstants *instants = &weft_trace_get_lane (scene->trace, lane)->instants;
+  const WeftInstants *instants = weft_scene_get_instants (scene, lane);
   guint n_cells = get_n_cells (pen, INSTANT_CELL);
   double scale = pen->raster->scale;
   double radius = MIN ((band->bottom - band->top) / (is_over_spans ? 4.0 : 2.0),
@@ -91,7 +91,7 @@ paint_ordinary_instants (WeftPen *pen,
 static void
 paint_problems (WeftPen *pen, const WeftBand *band, WeftLaneId lane)
 {
-  const WeftInstants *instants = &weft_trace_get_lane (pen->scene->trace, lane)->instants;
+  const WeftInstants *instants = weft_scene_get_instants (pen->scene, lane);
   WeftColour colour = pen->scene->palette->categories[WEFT_CATEGORY_PROBLEM];
   guint n_cells = get_n_cells (pen, 3);
   double scale = pen->raster->scale;
@@ -141,13 +141,14 @@ _weft_pen_paint_density (WeftPen *self, const WeftBand *band)
   const WeftRow *row = &self->scene->rows->rows[band->rows.first];
   guint n_cells = get_n_cells (self, DENSITY_CELL);
   int height = (self->scene->viewport.row_height >= 20 ? 2 : 1) * self->raster->scale;
-  const WeftEndpoints *endpoints;
+  const WeftTime *times;
+  guint32 n_times;
 
   if (row->kind != WEFT_ROW_LANE || self->scene->viewport.row_height < WEFT_DENSITY_ROW_HEIGHT)
     return;
 
-  endpoints = &weft_trace_get_lane (self->scene->trace, row->owner)->endpoints;
-  _weft_pen_count_in_cells (self, row->owner, endpoints->times, endpoints->count, n_cells);
+  times = weft_scene_get_shown_endpoints (self->scene, row->owner, &n_times);
+  _weft_pen_count_in_cells (self, row->owner, times, n_times, n_cells);
 
   for (guint cell = 0, end = 0; cell < n_cells; cell = end)
     {
@@ -179,13 +180,13 @@ _weft_paint_joint_density (const WeftScene *scene, WeftRaster *raster)
   for (guint i = 0; i < lanes->len; i++)
     {
       WeftLaneId lane = g_array_index (lanes, WeftLaneId, i);
+      guint32 count;
+      const WeftTime *positions = weft_scene_get_shown_endpoints (scene, lane, &count);
 
       if (clock != weft_scene_get_clock (scene, lane))
         weft_scene_get_bounds (scene, lane, n_cells, bounds);
       clock = weft_scene_get_clock (scene, lane);
-      weft_times_count_before_each (weft_scene_get_endpoint_positions (scene, lane),
-                                    weft_trace_get_lane (scene->trace, lane)->endpoints.count,
-                                    bounds, n_cells + 1, counts);
+      weft_times_count_before_each (positions, count, bounds, n_cells + 1, counts);
 
       for (guint cell = 0; cell < n_cells; cell++)
         {

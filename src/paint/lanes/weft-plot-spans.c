@@ -24,7 +24,7 @@ get_colour (const WeftScene *scene, RecentName *recent, WeftNameId name)
 {
   RecentName *slot = &recent[weft_name_id_get_index (name) % N_RECENT_NAMES];
 
-  if (scene->chart != NULL)
+  if (scene->chart != NULL || weft_scene_is_heat (scene))
     return weft_scene_get_colours (scene)[weft_name_id_get_category (name)];
   if (slot->name != name)
     *slot = (RecentName){ name, weft_palette_get_name_colour (
@@ -109,8 +109,9 @@ get_own_track (WeftPen *pen, const WeftRow *row)
                                ? NULL
                                : weft_scene_get_track (pen->scene, row->owner, row->series);
 
-  return row->kind == WEFT_ROW_LEVEL ? weft_plot_cache_get_level (pen->cache, track, row->level)
-                                     : track;
+  return row->kind == WEFT_ROW_LEVEL && track != NULL
+             ? weft_plot_cache_get_level (pen->cache, track, row->level)
+             : track;
 }
 
 /* A row with no spans of its own shows those of the lanes that are folded into it. */

@@ -117,11 +117,18 @@ step (const Builder *self, guint32 node, guint32 top, gboolean descends)
 }
 
 static gboolean
+is_kept (const WeftArrangement *arrangement, WeftLaneId lane)
+{
+  return arrangement->kept_lanes == NULL || arrangement->kept_lanes[lane];
+}
+
+static gboolean
 is_listed (const Builder *self, WeftLaneId lane)
 {
-  return (weft_arrangement_get_flags (self->arrangement, lane)
-          & (WEFT_LANE_HIDDEN | WEFT_LANE_PINNED))
-         == 0;
+  return is_kept (self->arrangement, lane)
+         && (weft_arrangement_get_flags (self->arrangement, lane)
+             & (WEFT_LANE_HIDDEN | WEFT_LANE_PINNED))
+                == 0;
 }
 
 static void
@@ -310,8 +317,10 @@ weft_row_list_new (WeftTrace *trace, const WeftArrangement *arrangement)
     {
       WeftLaneId lane = g_array_index (order, WeftLaneId, i);
 
-      if ((weft_arrangement_get_flags (arrangement, lane) & (WEFT_LANE_PINNED | WEFT_LANE_HIDDEN))
-          == WEFT_LANE_PINNED)
+      if (is_kept (arrangement, lane)
+          && (weft_arrangement_get_flags (arrangement, lane)
+              & (WEFT_LANE_PINNED | WEFT_LANE_HIDDEN))
+                 == WEFT_LANE_PINNED)
         add_lane (&self, lane, 0, FALSE);
     }
   rows->n_pinned = self.rows.length;

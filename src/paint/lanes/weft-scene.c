@@ -12,6 +12,8 @@ weft_scene_copy (const WeftScene *self, WeftScene *copy)
   weft_row_list_ref (copy->rows);
   if (copy->chart != NULL)
     weft_step_chart_ref (copy->chart);
+  if (copy->tint != NULL)
+    weft_tint_ref (copy->tint);
   if (copy->cone != NULL)
     weft_cone_ref (copy->cone);
   copy->overlay = weft_overlay_copy (&self->overlay);
@@ -23,6 +25,7 @@ weft_scene_clear (WeftScene *self)
   g_clear_object (&self->trace);
   g_clear_pointer (&self->rows, weft_row_list_unref);
   g_clear_pointer (&self->chart, weft_step_chart_unref);
+  g_clear_pointer (&self->tint, weft_tint_unref);
   g_clear_pointer (&self->cone, weft_cone_unref);
   weft_overlay_clear (&self->overlay);
 }
@@ -34,11 +37,11 @@ weft_scene_equal (const WeftScene *a, const WeftScene *b)
   const WeftViewport *second = &b->viewport;
 
   return a->trace == b->trace && a->rows == b->rows && a->chart == b->chart && a->cone == b->cone
-         && weft_overlay_equal (&a->overlay, &b->overlay) && a->palette == b->palette
-         && a->hides_links == b->hides_links && first->begin == second->begin
-         && first->length == second->length && first->width == second->width
-         && first->height == second->height && first->scroll == second->scroll
-         && first->row_height == second->row_height;
+         && a->tint == b->tint && weft_overlay_equal (&a->overlay, &b->overlay)
+         && a->palette == b->palette && a->hides_links == b->hides_links
+         && first->begin == second->begin && first->length == second->length
+         && first->width == second->width && first->height == second->height
+         && first->scroll == second->scroll && first->row_height == second->row_height;
 }
 
 /* Where the axis ends. It begins at 0. */
@@ -67,11 +70,30 @@ const WeftTrack *
 weft_scene_get_track (const WeftScene *self, WeftLaneId lane, guint32 track)
 {
   const WeftLane *events = weft_trace_get_lane (self->trace, lane);
+  const WeftTrack *tracks = self->tint != NULL ? self->tint->lanes[lane].tracks : events->tracks;
 
   if (self->chart != NULL)
     return weft_step_chart_get_track (self->chart, lane);
 
-  return track < events->n_tracks ? &events->tracks[track] : NULL;
+  return track < events->n_tracks && tracks != NULL ? &tracks[track] : NULL;
+}
+
+const WeftInstants *
+weft_scene_get_instants (const WeftScene *self, WeftLaneId lane)
+{
+  return self->tint != NULL ? &self->tint->lanes[lane].instants
+                            : &weft_trace_get_lane (self->trace, lane)->instants;
+}
+
+/* The positions of the endpoints that a filter leaves, for counting them. */
+const WeftTime *
+weft_scene_get_shown_endpoints (const WeftScene *self, WeftLaneId lane, guint32 *count)
+{
+  *count = self->tint != NULL ? self->tint->lanes[lane].n_endpoints
+                              : weft_trace_get_lane (self->trace, lane)->endpoints.count;
+
+  return self->tint != NULL ? self->tint->lanes[lane].endpoint_times
+                            : weft_scene_get_endpoint_positions (self, lane);
 }
 
 const WeftTime *
@@ -136,10 +158,20 @@ weft_scene_get_bounds (const WeftScene *self, WeftLaneId lane, guint n_cells, We
     }
 }
 
+/* Whether the colours stand for the values of a counter. */
+gboolean
+weft_scene_is_heat (const WeftScene *self)
+{
+  return self->tint != NULL && self->tint->is_heat;
+}
+
 /* By category. On a chart of steps, the categories stand for the colours of its legend. */
 const WeftColour *
 weft_scene_get_colours (const WeftScene *self)
 {
+  if (weft_scene_is_heat (self))
+    return weft_tint_get_colours (self->tint, self->palette);
+
   return self->chart != NULL ? weft_step_chart_get_colours (self->chart, self->palette)
                              : self->palette->categories;
 }

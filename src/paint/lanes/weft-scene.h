@@ -4,6 +4,7 @@
 #include "paint/lanes/weft-overlay.h"
 #include "paint/lanes/weft-row-list.h"
 #include "paint/lanes/weft-step-chart.h"
+#include "paint/lanes/weft-tint.h"
 #include "paint/lanes/weft-viewport.h"
 #include "paint/weft-palette.h"
 
@@ -12,6 +13,7 @@ G_BEGIN_DECLS
 /**
  * WeftScene:
  * @chart: (nullable): with one, the axis is logical steps, and without one it is drawn time
+ * @tint: (nullable): of the same trace; never together with a chart
  * @cone: (nullable): dims what is concurrent with an event
  *
  * All that a picture of lanes depends on. What it points to does not change, so a copy can be
@@ -22,6 +24,7 @@ typedef struct
   WeftTrace *trace;
   WeftRowList *rows;
   WeftStepChart *chart;
+  WeftTint *tint;
   WeftCone *cone;
   WeftOverlay overlay;
   const WeftPalette *palette;
@@ -44,6 +47,9 @@ gboolean weft_scene_equal (const WeftScene *a, const WeftScene *b);
 WeftTime weft_scene_get_extent (const WeftScene *self);
 const WeftClock *weft_scene_get_clock (const WeftScene *self, WeftLaneId lane);
 const WeftTrack *weft_scene_get_track (const WeftScene *self, WeftLaneId lane, guint32 track);
+const WeftInstants *weft_scene_get_instants (const WeftScene *self, WeftLaneId lane);
+const WeftTime *
+weft_scene_get_shown_endpoints (const WeftScene *self, WeftLaneId lane, guint32 *count);
 const WeftTime *weft_scene_get_endpoint_positions (const WeftScene *self, WeftLaneId lane);
 WeftRange weft_scene_get_lane_range (const WeftScene *self, WeftLaneId lane, WeftRange view);
 WeftRange weft_scene_get_range (const WeftScene *self, WeftRef ref);
@@ -52,6 +58,7 @@ WeftTime weft_scene_get_position (const WeftScene *self, WeftLaneId lane, double
 void
 weft_scene_get_bounds (const WeftScene *self, WeftLaneId lane, guint n_cells, WeftTime *bounds);
 const WeftColour *weft_scene_get_colours (const WeftScene *self);
+gboolean weft_scene_is_heat (const WeftScene *self);
 double weft_scene_get_dot_radius (const WeftScene *self);
 
 /* Down the rows. The visible ones are two runs: those that scroll, then those that are pinned. */
