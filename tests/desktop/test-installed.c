@@ -158,7 +158,9 @@ test_metainfo (void)
       "  appstreamcli validate --no-net \"$file\" || true; done >findings;"
       "grep -c Validation findings; ! grep -v url-homepage-missing findings | grep '^[EW]:'",
       "2");
-  run ("grep -q 'release version=\"" PACKAGE_VERSION "\"' \"$ID.metainfo.xml\"");
+  run ("for name in $(grep -o '[a-z]*\\.png' \"$ID.metainfo.xml\"); do"
+       "  test -s \"$SOURCE/docs/images/$name\"; done;"
+       "grep -q 'release version=\"" PACKAGE_VERSION "\"' \"$ID.metainfo.xml\"");
 }
 
 static void
@@ -228,6 +230,9 @@ test_german (void)
        "same export --format layout --graph 0 graal2011-pick.igv.xml;"
        "same export --format rir-csv synthetic-jit.rds.gz;"
        "same query 'select *,avg(time.duration.ns) group by mpi.rank format json' caliper-mpi;"
+       "numbers() { weft-cli \"$@\" | grep -oE '\": -?[0-9][0-9.,e+-]*'; };"
+       "for command in info stats diagnose; do numbers $command --json eztrace-late >c.out;"
+       "  " GERMAN "numbers $command --json eztrace-late | cmp - c.out; done;"
        "for sample in eztrace-late caliper-mpi job.Rprof; do"
        "  " GERMAN "weft-cli info --json $sample | python3 -m json.tool; done;"
        "rm c.out de_DE.UTF-8");
