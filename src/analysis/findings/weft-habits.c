@@ -101,6 +101,7 @@ find_sites (WeftLaneHabits *self,
       if (row == WEFT_KEYED_ROWS_ABSENT)
         row = weft_keyed_rows_put (&rows, &new, sizeof new.site, sizeof new);
 
+      g_assert (rows.rows.data != NULL);
       weft_vector_index (&rows.rows, WeftHabit, row).count++;
       self->of_stop[i] = row;
     }
@@ -136,6 +137,17 @@ measure_habits (WeftLaneHabits *self, const WeftLaneStops *stops)
     }
 }
 
+static guint32
+find_host (const WeftKeyedRows *hosts, const WeftHabit *habit)
+{
+  const Host *rows = hosts->rows.data;
+  guint32 row = rows != NULL
+                    ? weft_keyed_rows_find (hosts, &habit->site, CALL_KEY_SIZE, sizeof *rows)
+                    : WEFT_KEYED_ROWS_ABSENT;
+
+  return row != WEFT_KEYED_ROWS_ABSENT ? rows[row].habit : WEFT_NONE;
+}
+
 /* The first round of a loop comes from another call than the later ones, but is the same work. */
 static void
 adopt_rare_stretches (WeftLaneHabits *self, const WeftLaneStops *stops)
@@ -145,32 +157,27 @@ adopt_rare_stretches (WeftLaneHabits *self, const WeftLaneStops *stops)
   for (guint32 i = 0; i < self->count; i++)
     {
       const WeftHabit *habit = &self->habits[i];
-      Host host = { habit->site.call, habit->site.caller, i };
-      guint32 row;
+      guint32 host;
 
       if (habit->count < WEFT_HABIT_LEAST_COUNT)
         continue;
 
-      row = weft_keyed_rows_find (&hosts, &host, CALL_KEY_SIZE, sizeof host);
-      if (row == WEFT_KEYED_ROWS_ABSENT
-          || habit->median > self->habits[weft_vector_index (&hosts.rows, Host, row).habit].median)
-        weft_keyed_rows_put (&hosts, &host, CALL_KEY_SIZE, sizeof host);
+      host = find_host (&hosts, habit);
+      if (host == WEFT_NONE || habit->median > self->habits[host].median)
+        weft_keyed_rows_put (&hosts, &(Host){ habit->site.call, habit->site.caller, i },
+                             CALL_KEY_SIZE, sizeof (Host));
     }
 
   for (guint32 i = 0; i < stops->count; i++)
     {
       WeftHabit *habit = &self->habits[self->of_stop[i]];
-      guint32 row;
+      guint32 host = habit->count < WEFT_HABIT_LEAST_COUNT ? find_host (&hosts, habit) : WEFT_NONE;
 
-      if (habit->count >= WEFT_HABIT_LEAST_COUNT)
+      if (host == WEFT_NONE)
         continue;
 
-      row = weft_keyed_rows_find (&hosts, &habit->site, CALL_KEY_SIZE, sizeof (Host));
-      if (row == WEFT_KEYED_ROWS_ABSENT)
-        continue;
-
-      self->of_stop[i] = weft_vector_index (&hosts.rows, Host, row).habit;
-      self->habits[self->of_stop[i]].count++;
+      self->of_stop[i] = host;
+      self->habits[host].count++;
       habit->count--;
     }
 }

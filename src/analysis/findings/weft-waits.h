@@ -85,7 +85,9 @@ weft_wait_kind_blocks (WeftWaitKind kind)
 static inline gint64
 weft_sum_to_nanoseconds (WeftTrace *trace, double ticks)
 {
-  return weft_trace_to_nanoseconds (trace, MIN (ticks, G_MAXINT64 / 4.0));
+  const WeftTime most = WEFT_TIME_LIMIT;
+
+  return weft_trace_to_nanoseconds (trace, MIN (ticks, (double) most));
 }
 
 /* Whether the lane is the main thread of an MPI process. */
