@@ -3,6 +3,7 @@ test_env = environment({
   'GSETTINGS_BACKEND': 'memory',
   'G_DEBUG': 'gc-friendly',
   'LC_ALL': 'C.UTF-8',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support/leaks.supp',
   'MALLOC_CHECK_': '2',
   'WEFT_SAMPLES_DIR': samples_dir,
 })
