@@ -51,7 +51,9 @@ weft_projection_join (WeftProjection *self, WeftContextId outer, WeftContextId i
     {
       g_auto (WeftVector) ids = { 0 };
 
-      weft_context_unwind (self->dictionary, inner, &ids);
+      for (WeftContextId id = inner; id != WEFT_NONE;
+           id = weft_dictionary_get_context (self->dictionary, id)->parent)
+        *weft_vector_push (&ids, WeftContextId) = id;
       while (ids.length > 0)
         {
           WeftContextId id = weft_vector_index (&ids, WeftContextId, --ids.length);
@@ -63,15 +65,4 @@ weft_projection_join (WeftProjection *self, WeftContextId outer, WeftContextId i
     }
 
   return weft_vector_index (&self->joined, WeftContextId, pair);
-}
-
-/**
- * weft_context_unwind:
- * @ids: (element-type WeftContextId): gets @id and those around it appended, innermost first
- */
-void
-weft_context_unwind (const WeftDictionary *dictionary, WeftContextId id, WeftVector *ids)
-{
-  for (; id != WEFT_NONE; id = weft_dictionary_get_context (dictionary, id)->parent)
-    *weft_vector_push (ids, WeftContextId) = id;
 }

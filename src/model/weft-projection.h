@@ -54,8 +54,6 @@ weft_projection_apply (WeftProjection *self, const WeftRecord *record)
   return result;
 }
 
-void weft_context_unwind (const WeftDictionary *dictionary, WeftContextId id, WeftVector *ids);
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftProjection, weft_projection_clear)
 
 G_END_DECLS

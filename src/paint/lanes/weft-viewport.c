@@ -54,9 +54,3 @@ weft_viewport_show_all (WeftViewport *self, WeftTime extent)
   self->length = get_greatest_length (extent);
   weft_viewport_clamp (self, extent);
 }
-
-gboolean
-weft_viewport_shows_all (const WeftViewport *self, WeftTime extent)
-{
-  return self->length >= get_greatest_length (extent);
-}

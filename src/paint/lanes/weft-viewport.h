@@ -46,7 +46,6 @@ weft_viewport_get_range (const WeftViewport *self)
 
 void weft_viewport_show (WeftViewport *self, WeftRange range, double margin);
 void weft_viewport_show_all (WeftViewport *self, WeftTime extent);
-gboolean weft_viewport_shows_all (const WeftViewport *self, WeftTime extent);
 void weft_viewport_zoom (WeftViewport *self, double factor, double x, WeftTime extent);
 void weft_viewport_clamp (WeftViewport *self, WeftTime extent);
 
