@@ -23,7 +23,7 @@ struct _WeftTranscriptList
 G_DEFINE_FINAL_TYPE (WeftTranscriptList, weft_transcript_list, ADW_TYPE_BIN)
 
 static void
-describe_entry (gpointer owner, guint index, WeftLine *line)
+describe_entry (gpointer owner, guint index, WeftListLine *line)
 {
   WeftTranscriptList *self = owner;
   WeftRef event = self->entries[index].event;

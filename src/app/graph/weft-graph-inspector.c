@@ -47,7 +47,7 @@ get_session (WeftGraphInspector *self)
 }
 
 static void
-fill_found (const WeftInspection *answer, WeftRef node, WeftLine *line)
+fill_found (const WeftInspection *answer, WeftRef node, WeftListLine *line)
 {
   const WeftGraph *graph = weft_graph_set_get_graph (answer->set, node.owner);
   g_autofree char *label = weft_graph_set_dup_label (answer->set, node);
@@ -60,7 +60,7 @@ fill_found (const WeftInspection *answer, WeftRef node, WeftLine *line)
 }
 
 static void
-fill_event (const WeftInspection *answer, const WeftNodeEvent *event, WeftLine *line)
+fill_event (const WeftInspection *answer, const WeftNodeEvent *event, WeftListLine *line)
 {
   static const char *const formats[WEFT_N_CHANGES] = {
     [WEFT_CHANGE_NONE] = N_ ("Other inputs"),
@@ -77,7 +77,7 @@ fill_event (const WeftInspection *answer, const WeftNodeEvent *event, WeftLine *
 }
 
 static void
-fill_code (const WeftCodeLine *code, WeftLine *line)
+fill_code (const WeftCodeLine *code, WeftListLine *line)
 {
   line->text = g_strdup (code->text);
   line->depth = 2 * code->depth + !code->is_method;
@@ -87,7 +87,7 @@ fill_code (const WeftCodeLine *code, WeftLine *line)
 }
 
 static void
-fill_line (gpointer owner, guint index, WeftLine *line)
+fill_line (gpointer owner, guint index, WeftListLine *line)
 {
   const WeftInspection *answer = &WEFT_GRAPH_INSPECTOR (owner)->answer;
 

@@ -14,7 +14,7 @@ struct _WeftLineList
   WeftBlankModel *model;
 
   GHashTable *bound; /* GtkListItem */
-  WeftLineFunc func;
+  WeftListLineFunc func;
   gpointer owner;
   gboolean is_changing;
 };
@@ -39,7 +39,7 @@ get_length (WeftLineList *self)
 static void
 fill_row (WeftLineList *self, GtkListItem *item)
 {
-  WeftLine line = { 0 };
+  WeftListLine line = { 0 };
 
   if (gtk_list_item_get_position (item) >= get_length (self))
     return;
@@ -148,7 +148,7 @@ weft_line_list_init (WeftLineList *self)
 }
 
 void
-weft_line_list_set_source (WeftLineList *self, WeftLineFunc func, gpointer owner)
+weft_line_list_set_source (WeftLineList *self, WeftListLineFunc func, gpointer owner)
 {
   self->func = func;
   self->owner = owner;

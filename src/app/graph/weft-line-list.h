@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-typedef void (*WeftLineFunc) (gpointer owner, guint index, WeftLine *line);
+typedef void (*WeftListLineFunc) (gpointer owner, guint index, WeftListLine *line);
 
 /**
  * WeftLineList:
@@ -18,7 +18,7 @@ typedef void (*WeftLineFunc) (gpointer owner, guint index, WeftLine *line);
 #define WEFT_TYPE_LINE_LIST (weft_line_list_get_type ())
 G_DECLARE_FINAL_TYPE (WeftLineList, weft_line_list, WEFT, LINE_LIST, AdwBin)
 
-void weft_line_list_set_source (WeftLineList *self, WeftLineFunc func, gpointer owner);
+void weft_line_list_set_source (WeftLineList *self, WeftListLineFunc func, gpointer owner);
 void weft_line_list_splice (WeftLineList *self, guint index, guint n_removed, guint n_added);
 void weft_line_list_reset (WeftLineList *self, guint length);
 void weft_line_list_refresh (WeftLineList *self);

@@ -62,7 +62,7 @@ set_class (gpointer widget, const char *name, gboolean is_on)
 
 /* Shows @line, and frees its strings but for the icon. */
 void
-weft_line_row_take (WeftLineRow *self, WeftLine *line)
+weft_line_row_take (WeftLineRow *self, WeftListLine *line)
 {
   g_autofree char *start = g_strndup (line->text, MOST_CHARACTERS);
   g_autofree char *text = weft_format_printable (start);

@@ -5,7 +5,7 @@
 G_BEGIN_DECLS
 
 /**
- * WeftLine:
+ * WeftListLine:
  * @changes: (nullable): markup, after @text
  * @note: (nullable): at the far end
  * @icon: (nullable): the name of one
@@ -23,11 +23,11 @@ typedef struct
   gboolean is_heading;
   gboolean is_dim;
   gboolean keeps_end;
-} WeftLine;
+} WeftListLine;
 
 #define WEFT_TYPE_LINE_ROW (weft_line_row_get_type ())
 G_DECLARE_FINAL_TYPE (WeftLineRow, weft_line_row, WEFT, LINE_ROW, GtkBox)
 
-void weft_line_row_take (WeftLineRow *self, WeftLine *line);
+void weft_line_row_take (WeftLineRow *self, WeftListLine *line);
 
 G_END_DECLS

@@ -150,7 +150,7 @@ get_row (WeftOutlinePane *self, guint index)
 }
 
 static void
-fill_line (gpointer owner, guint index, WeftLine *line)
+fill_line (gpointer owner, guint index, WeftListLine *line)
 {
   WeftOutlinePane *self = owner;
   WeftGraphSet *set = weft_graph_browser_get_set (self->browser);

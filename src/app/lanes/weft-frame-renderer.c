@@ -18,14 +18,14 @@ struct _WeftFrameRenderer
   WeftPlotter *plotter; /* the thread's */
 
   /* The main thread's. */
-  WeftFrame *shown;
+  WeftPlotFrame *shown;
   WeftScene requested;
   int requested_scale;
 
   GMutex mutex;
   GCond cond;
-  WeftFrame *waiting;
-  WeftFrame *finished;
+  WeftPlotFrame *waiting;
+  WeftPlotFrame *finished;
   gboolean is_painting;
   gboolean is_awaited;
   gint64 last_duration;
@@ -33,7 +33,7 @@ struct _WeftFrameRenderer
 };
 
 static void
-frame_free (WeftFrame *frame)
+frame_free (WeftPlotFrame *frame)
 {
   weft_scene_clear (&frame->scene);
   weft_plot_clear (&frame->plot);
@@ -55,7 +55,7 @@ redraw (gpointer data)
 }
 
 static void
-paint_frame (WeftFrameRenderer *self, WeftFrame *frame)
+paint_frame (WeftFrameRenderer *self, WeftPlotFrame *frame)
 {
   cairo_t *cr;
 
@@ -82,7 +82,7 @@ paint_waiting (gpointer ticket, gpointer data)
 {
   WeftFrameRenderer *self = data;
   gint64 start = g_get_monotonic_time ();
-  WeftFrame *frame;
+  WeftPlotFrame *frame;
 
   g_mutex_lock (&self->mutex);
   frame = g_steal_pointer (&self->waiting);
@@ -145,7 +145,7 @@ void
 weft_frame_renderer_request (WeftFrameRenderer *self, const WeftScene *scene)
 {
   int scale = gtk_widget_get_scale_factor (self->widget);
-  WeftFrame *frame;
+  WeftPlotFrame *frame;
 
   if (scale == self->requested_scale && weft_scene_equal (scene, &self->requested))
     return;
@@ -154,7 +154,7 @@ weft_frame_renderer_request (WeftFrameRenderer *self, const WeftScene *scene)
   weft_scene_copy (scene, &self->requested);
   self->requested_scale = scale;
 
-  frame = g_new0 (WeftFrame, 1);
+  frame = g_new0 (WeftPlotFrame, 1);
   frame->scale = scale;
   weft_scene_copy (scene, &frame->scene);
 
@@ -171,7 +171,7 @@ weft_frame_renderer_request (WeftFrameRenderer *self, const WeftScene *scene)
  *
  * Returns: (transfer none) (nullable): the newest picture, which may be of an earlier scene
  */
-const WeftFrame *
+const WeftPlotFrame *
 weft_frame_renderer_wait (WeftFrameRenderer *self, gint64 deadline)
 {
   g_mutex_lock (&self->mutex);
@@ -197,20 +197,20 @@ weft_frame_renderer_wait (WeftFrameRenderer *self, gint64 deadline)
  *
  * Returns: (transfer none) (nullable): what weft_frame_renderer_wait() last gave
  */
-const WeftFrame *
+const WeftPlotFrame *
 weft_frame_renderer_get_frame (WeftFrameRenderer *self)
 {
   return self->shown;
 }
 
 /**
- * weft_frame_draw:
+ * weft_plot_frame_draw:
  * @self: (nullable)
  *
  * Covers the viewport of @scene with the picture, placed where its events are in @scene.
  */
 void
-weft_frame_draw (const WeftFrame *self, cairo_t *cr, const WeftScene *scene)
+weft_plot_frame_draw (const WeftPlotFrame *self, cairo_t *cr, const WeftScene *scene)
 {
   const WeftViewport *now = &scene->viewport;
   const WeftViewport *then = self != NULL ? &self->scene.viewport : now;

@@ -13,7 +13,7 @@ typedef struct
   int scale;
   cairo_surface_t *surface;
   WeftPlot plot;
-} WeftFrame;
+} WeftPlotFrame;
 
 typedef void (*WeftFrameFunc) (WeftPlotter *plotter,
                                const WeftScene *scene,
@@ -33,9 +33,9 @@ WeftFrameRenderer *weft_frame_renderer_new (GtkWidget *widget, WeftFrameFunc pai
 void weft_frame_renderer_free (WeftFrameRenderer *self);
 
 void weft_frame_renderer_request (WeftFrameRenderer *self, const WeftScene *scene);
-const WeftFrame *weft_frame_renderer_wait (WeftFrameRenderer *self, gint64 deadline);
-const WeftFrame *weft_frame_renderer_get_frame (WeftFrameRenderer *self);
+const WeftPlotFrame *weft_frame_renderer_wait (WeftFrameRenderer *self, gint64 deadline);
+const WeftPlotFrame *weft_frame_renderer_get_frame (WeftFrameRenderer *self);
 
-void weft_frame_draw (const WeftFrame *self, cairo_t *cr, const WeftScene *scene);
+void weft_plot_frame_draw (const WeftPlotFrame *self, cairo_t *cr, const WeftScene *scene);
 
 G_END_DECLS

@@ -256,7 +256,7 @@ draw_overview (WeftLaneCanvas *self, cairo_t *cr, gint64 deadline)
   weft_viewport_show_all (&whole.viewport, weft_scene_get_extent (&whole));
 
   weft_frame_renderer_request (self->overview_renderer, &whole);
-  weft_frame_draw (weft_frame_renderer_wait (self->overview_renderer, deadline), cr, &whole);
+  weft_plot_frame_draw (weft_frame_renderer_wait (self->overview_renderer, deadline), cr, &whole);
   weft_paint_overview_window (cr, &self->scene);
   if (!self->is_logical)
     weft_draw_marks (cr, &whole, get_session (self));
@@ -298,7 +298,7 @@ draw_efficiency (WeftLaneCanvas *self, cairo_t *cr, gint64 deadline)
   weft_paint_efficiency_labels (cr, weft_canvas_get_text (WEFT_CANVAS (self)), &strip,
                                 self->labels_width);
   enter_area (cr, self->labels_width, top, strip.viewport.width, height);
-  weft_frame_draw (weft_frame_renderer_wait (self->efficiency_renderer, deadline), cr, &strip);
+  weft_plot_frame_draw (weft_frame_renderer_wait (self->efficiency_renderer, deadline), cr, &strip);
 
   return height;
 }
@@ -330,7 +330,7 @@ weft_lane_canvas_draw (WeftCanvas *canvas, cairo_t *cr, int width, int height)
   gint64 deadline = g_get_monotonic_time () + (is_first ? FIRST_PLOT_TIME : PLOT_TIME);
   WeftText *text = weft_canvas_get_text (canvas);
   double left = self->labels_width;
-  const WeftFrame *frame;
+  const WeftPlotFrame *frame;
   WeftRange steps;
 
   scene->palette = weft_canvas_get_palette (canvas);
@@ -362,7 +362,7 @@ weft_lane_canvas_draw (WeftCanvas *canvas, cairo_t *cr, int width, int height)
 
   frame = weft_frame_renderer_wait (self->plot_renderer, deadline);
   enter_area (cr, left, WEFT_PLOT_TOP, viewport->width, viewport->height);
-  weft_frame_draw (frame, cr, scene);
+  weft_plot_frame_draw (frame, cr, scene);
   draw_highlights (self, cr, measured);
 
   enter_area (cr, left, 0, viewport->width, WEFT_OVERVIEW_HEIGHT);
@@ -550,7 +550,7 @@ weft_lane_canvas_get_plot_left (WeftLaneCanvas *self)
 gboolean
 weft_lane_canvas_is_sharp (WeftLaneCanvas *self)
 {
-  const WeftFrame *frame = weft_frame_renderer_get_frame (self->plot_renderer);
+  const WeftPlotFrame *frame = weft_frame_renderer_get_frame (self->plot_renderer);
 
   return frame != NULL && weft_scene_equal (&frame->scene, &self->scene);
 }
