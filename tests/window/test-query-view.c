@@ -2,6 +2,8 @@
 
 #include "window/lanes.h"
 
+#include <glib/gstdio.h>
+
 #include "app/query/weft-query-editor.h"
 #include "app/query/weft-query-history.h"
 #include "app/tables/weft-table-widget.h"
@@ -77,6 +79,36 @@ test_complete_and_run (void)
   g_assert_cmpuint (weft_table_get_n_rows (get_result (window)), ==, 40);
 
   weft_test_window_close (window);
+}
+
+/* Adds a query to a history of @stored, and returns how many are then listed. */
+static guint
+add_to_history (const char *stored, const char *expected)
+{
+  g_autofree char *path = g_build_filename (g_get_user_state_dir (), "weft", "queries.ini", NULL);
+  g_autofree char *contents = NULL;
+  g_auto (GStrv) history = NULL;
+
+  weft_query_history_add ("makes the folder");
+  g_assert_true (g_file_set_contents (path, stored, -1, NULL));
+  weft_query_history_add ("new");
+  history = weft_query_history_list ();
+  g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
+  g_assert_cmpstr (contents, ==, expected);
+  g_assert_cmpint (g_remove (path), ==, 0);
+
+  return g_strv_length (history);
+}
+
+static void
+test_history_has_a_version (void)
+{
+  const char *later = "[History]\nversion=2\nQueries=old;\n";
+
+  g_assert_cmpuint (
+      add_to_history ("[History]\nQueries=old;\n", "[History]\nQueries=new;old;\nversion=1\n"), ==,
+      2);
+  g_assert_cmpuint (add_to_history (later, later), ==, 0);
 }
 
 static void
@@ -164,6 +196,7 @@ main (int argc, char **argv)
   weft_test_window_init (&argc, &argv);
 
   g_test_add_func ("/query/complete-and-run", test_complete_and_run);
+  g_test_add_func ("/query/history-has-a-version", test_history_has_a_version);
   g_test_add_func ("/query/error-points-at-the-column", test_error_points_at_the_column);
   g_test_add_func ("/query/jump-and-range", test_jump_and_range);
   g_test_add_func ("/query/records-and-events", test_records_and_events);
