@@ -7,6 +7,7 @@ libweft_sources += files(
   'weft-json-text.c',
   'weft-lets.c',
   'weft-line-sinks.c',
+  'weft-literals.c',
   'weft-matcher.c',
   'weft-query-hints.c',
   'weft-query.c',

@@ -7,9 +7,11 @@
 #include "export/weft-table-writer.h"
 #include "query/weft-aggregator.h"
 #include "query/weft-lets.h"
+#include "query/weft-literals.h"
 #include "query/weft-matcher.h"
 #include "query/weft-shortlist.h"
 #include "query/weft-sink.h"
+#include "util/weft-error.h"
 
 #define RECORDS_PER_CANCEL_CHECK 4096
 
@@ -54,7 +56,7 @@ add_operands (GHashTable *set, const GArray *calls)
 }
 
 static GHashTable *
-dup_mentioned_names (const WeftQuery *query)
+dup_mentioned_names (const WeftQuery *query, const GArray *order)
 {
   GHashTable *names = g_hash_table_new (g_str_hash, g_str_equal);
 
@@ -64,8 +66,8 @@ dup_mentioned_names (const WeftQuery *query)
   add_names (names, (const char *const *) query->selection->pdata, query->selection->len);
   for (guint i = 0; i < query->conditions->len; i++)
     add_names (names, &g_array_index (query->conditions, WeftCondition, i).attribute, 1);
-  for (guint i = 0; i < query->order->len; i++)
-    add_names (names, &g_array_index (query->order, WeftSortKey, i).attribute, 1);
+  for (guint i = 0; i < order->len; i++)
+    add_names (names, &g_array_index (order, WeftSortKey, i).attribute, 1);
 
   return names;
 }
@@ -113,6 +115,20 @@ make_sink (WeftPrinter *printer, gboolean is_of_events)
     }
 }
 
+/* Lets ORDER BY name a column by the title that AS gave it. */
+static void
+resolve_titles (const WeftQuery *query, GArray *order)
+{
+  for (guint i = 0; i < query->selection->len; i++)
+    {
+      const char *title = g_hash_table_lookup (query->aliases, query->selection->pdata[i]);
+
+      for (guint key = 0; key < order->len; key++)
+        if (g_strcmp0 (title, g_array_index (query->order, WeftSortKey, key).attribute) == 0)
+          g_array_index (order, WeftSortKey, key).attribute = query->selection->pdata[i];
+    }
+}
+
 /* Waits for the first record, by when the source has said what kind it is. */
 static void
 start_output (WeftQueryRun *self)
@@ -123,9 +139,14 @@ start_output (WeftQueryRun *self)
     if (self->cursor.is_of_events || strcmp (query->selection->pdata[i], WEFT_QUERY_PATH) != 0)
       g_ptr_array_add (self->printer.selection, query->selection->pdata[i]);
 
+  /* Records of a file are sorted as their own tool does. */
+  if (self->cursor.is_of_events)
+    resolve_titles (query, self->printer.order);
+
   self->sink = make_sink (&self->printer, self->cursor.is_of_events);
   if (self->limit != WEFT_QUERY_NO_LIMIT && query->order->len > 0)
-    self->shortlist = weft_shortlist_new (self->cursor.dictionary, query->order, self->limit);
+    self->shortlist =
+        weft_shortlist_new (self->cursor.dictionary, self->printer.order, self->limit);
 }
 
 /* Returns whether more records are of any use. */
@@ -151,13 +172,22 @@ offer (WeftQueryRun *self, const WeftRecord *record)
   return weft_printer_drain (&self->printer, FALSE);
 }
 
+/* For the records of a file this is only a warning, since their own tool answers such a query. */
+static const WeftCondition *
+find_refused_condition (WeftQueryRun *self)
+{
+  return self->cursor.is_of_events
+             ? weft_query_find_bad_number (self->query, self->cursor.dictionary)
+             : NULL;
+}
+
 static gboolean
 visit (const WeftRecord *record, gpointer user_data)
 {
   WeftQueryRun *self = user_data;
 
   if (G_UNLIKELY (self->n_visited++ % RECORDS_PER_CANCEL_CHECK == 0)
-      && g_cancellable_is_cancelled (self->cancellable))
+      && (g_cancellable_is_cancelled (self->cancellable) || find_refused_condition (self) != NULL))
     return FALSE;
 
   if (self->lets != NULL)
@@ -192,7 +222,7 @@ weft_query_run_new (const WeftQuery *query, GOutputStream *stream, GCancellable 
   self->limit = query->limit;
   self->cursor = (WeftCursor){
     .dictionary = dictionary,
-    .wanted = reads_only_what_it_names (query) ? dup_mentioned_names (query) : NULL,
+    .wanted = reads_only_what_it_names (query) ? dup_mentioned_names (query, query->order) : NULL,
     .visit = visit,
     .user_data = self,
   };
@@ -200,6 +230,7 @@ weft_query_run_new (const WeftQuery *query, GOutputStream *stream, GCancellable 
     .query = query,
     .dictionary = dictionary,
     .selection = g_ptr_array_new (),
+    .order = g_array_copy (query->order),
     .text = g_string_new (NULL),
     .scratch = g_string_new (NULL),
     .stream = stream,
@@ -246,6 +277,7 @@ weft_query_run_free (WeftQueryRun *self)
   g_free (self->conditions);
 
   g_ptr_array_unref (self->printer.selection);
+  g_array_unref (self->printer.order);
   g_string_free (self->printer.text, TRUE);
   g_string_free (self->printer.scratch, TRUE);
   g_clear_error (&self->printer.error);
@@ -272,10 +304,16 @@ weft_query_run_finish (WeftQueryRun *self, GError **error)
   WeftPrinter *printer = &self->printer;
   WeftRecord globals = weft_cursor_get_globals (&self->cursor);
   guint32 n_groups = self->aggregator != NULL ? weft_aggregator_finish (self->aggregator) : 0;
+  const WeftCondition *refused = find_refused_condition (self);
   WeftRecord record;
 
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return FALSE;
+  if (refused != NULL)
+    return weft_fail (error, WEFT_ERROR_USAGE,
+                      _ ("“%s” is no value of “%s”. Write a plain number like those in its column, "
+                         "with no unit or exponent"),
+                      refused->literal, refused->attribute);
   if (self->sink == NULL)
     start_output (self);
 
@@ -342,14 +380,24 @@ remove_results (GHashTable *names, const GArray *calls)
  *
  * An unknown attribute is only absent, which makes a slip of the pen look like an empty result.
  *
- * Returns: (transfer full) (nullable): a sentence that lists the names that the input lacks
+ * Returns: (transfer full) (nullable): a sentence about a literal, or that lists the names that the
+ * input lacks
  */
 char *
 weft_query_run_dup_warning (WeftQueryRun *self)
 {
-  g_autoptr (GHashTable) names = dup_mentioned_names (self->query);
+  g_autoptr (GHashTable) names = dup_mentioned_names (self->query, self->printer.order);
   g_autoptr (GString) unknown = g_string_new (NULL);
   g_autoptr (GList) sorted = NULL;
+  const WeftCondition *condition;
+
+  if ((condition = weft_query_find_bad_number (self->query, self->cursor.dictionary)) != NULL)
+    return g_strdup_printf (_ ("“%s” is no value of “%s”, and is read only as far as it is one"),
+                            condition->literal, condition->attribute);
+  if ((condition = weft_query_find_single_quotes (self->query)) != NULL)
+    return g_strdup_printf (
+        _ ("The quotes of %s are part of the text. Only double quotes enclose it"),
+        condition->literal);
 
   g_hash_table_remove (names, WEFT_QUERY_PATH);
   remove_results (names, self->query->lets);

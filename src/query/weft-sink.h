@@ -23,6 +23,7 @@ typedef struct
   const WeftQuery *query;
   WeftDictionary *dictionary;
   GPtrArray *selection;
+  GArray *order;
   GString *text;
   GString *scratch;
   GOutputStream *stream;

@@ -95,7 +95,7 @@ measure_row (TableSink *self, gsize row)
 {
   WeftPrinter *printer = self->sink.printer;
   WeftRecord record = weft_record_list_get (&self->records, row);
-  GArray *order = printer->query->order;
+  GArray *order = printer->order;
   gboolean has_text = FALSE;
   WeftFieldBuffer buffer;
 
@@ -146,8 +146,8 @@ table_sink_finish (WeftSink *sink, const WeftRecord *globals)
   WeftPrinter *printer = sink->printer;
   gsize n_rows = weft_record_list_get_length (&self->records);
   g_autofree guint8 *has_text = g_new (guint8, n_rows);
-  g_autofree guint32 *order = weft_record_list_dup_order (
-      &self->records, printer->dictionary, printer->query->order, WEFT_SORT_AS_PRINTED);
+  g_autofree guint32 *order = weft_record_list_dup_order (&self->records, printer->dictionary,
+                                                          printer->order, WEFT_SORT_AS_PRINTED);
 
   add_selected_columns (self);
   for (gsize row = 0; row < n_rows; row++)
@@ -174,7 +174,7 @@ grid_sink_finish (WeftSink *sink, const WeftRecord *globals)
   TableSink *self = (TableSink *) sink;
   WeftPrinter *printer = sink->printer;
   g_autofree guint32 *order = weft_record_list_dup_order (&self->records, printer->dictionary,
-                                                          printer->query->order, WEFT_SORT_EXACT);
+                                                          printer->order, WEFT_SORT_EXACT);
   g_autofree WeftCell *cells = NULL;
   const Column *columns;
 

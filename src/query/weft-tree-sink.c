@@ -179,7 +179,7 @@ tree_sink_finish (WeftSink *sink, const WeftRecord *globals)
     }
   g_string_append_c (printer->text, '\n');
 
-  weft_record_tree_walk (&self->tree, printer->query->order, TRUE, append_line, self);
+  weft_record_tree_walk (&self->tree, printer->order, TRUE, append_line, self);
 }
 
 /* @row is a record of the tree, or %WEFT_NONE for a node that only leads to others. */
@@ -235,7 +235,7 @@ tree_grid_sink_finish (WeftSink *sink, const WeftRecord *globals)
       weft_cells_add_column (printer, weft_printer_get_attribute (printer, id)->name, id);
     }
 
-  weft_record_tree_walk (&self->tree, printer->query->order, FALSE, add_grid_line, self);
+  weft_record_tree_walk (&self->tree, printer->order, FALSE, add_grid_line, self);
 }
 
 static void

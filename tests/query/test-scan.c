@@ -337,6 +337,45 @@ test_repeated_metadata (void)
   g_assert_null (strstr (answer, "property."));
 }
 
+static void
+test_order_by_title (void)
+{
+  g_autoptr (WeftTrace) trace = make_trace (1000000000);
+
+  assert_answer (
+      trace, NULL,
+      "select name,sum(time.duration.ns) as t where kind=span,rank=5 group by name order by t",
+      "name,t\nsend,10\nwork,30\nmain,60\n");
+  assert_answer (trace, NULL, "select time.duration.ns as t where rank=5 order by t desc limit 1",
+                 "t\n60\n");
+}
+
+static void
+test_literals_are_not_misread (void)
+{
+  static const struct
+  {
+    const char *query, *input;
+    int status;
+    const char *message;
+  } cases[] = {
+    { "where time.duration.ns>1e8", "eztrace-late", 2, "“1e8” is no value of" },
+    { "let x=first(rank) if size<2kB", "eztrace-late", 2, "“2kB” is no value of" },
+    { "where name='MPI_Recv'", "eztrace-late", 0, "Only double quotes" },
+    { "where mpi.rank>1e8", "caliper-mpi", 0, "read only as far" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *relative = g_build_filename ("data", "samples", cases[i].input, NULL);
+      g_autofree char *path = weft_test_source_path (relative);
+      g_auto (WeftTestRun) run = weft_test_run_cli ("query", cases[i].query, path, NULL);
+
+      g_assert_cmpint (run.status, ==, cases[i].status);
+      g_assert_nonnull (strstr (run.errors, cases[i].message));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -347,6 +386,8 @@ main (int argc, char **argv)
   g_test_add_func ("/scan/repeated-metadata", test_repeated_metadata);
   g_test_add_func ("/scan/order-is-not-time", test_order_is_not_time);
   g_test_add_func ("/scan/table-rows-are-events", test_table_rows_are_events);
+  g_test_add_func ("/scan/order-by-title", test_order_by_title);
+  g_test_add_func ("/scan/literals-are-not-misread", test_literals_are_not_misread);
   g_test_add_func ("/scan/cancel", test_cancel);
   g_test_add_func ("/scan/ranges-against-brute-force", test_ranges_against_brute_force);
   g_test_add_func ("/scan/recording", test_recording);
