@@ -3,6 +3,7 @@
 #include "loading/weft-archive-folder.h"
 
 #include <glib/gi18n-lib.h>
+#include <stdlib.h>
 
 #include "util/weft-error.h"
 
@@ -53,6 +54,34 @@ weft_folder_find_file (GFile *folder, const char *stem, const char *suffix)
   return file != NULL && g_file_query_exists (file, NULL) ? g_steal_pointer (&file) : NULL;
 }
 
+/* How many files beside @path share its name up to @suffix. */
+static guint
+count_namesakes (const char *path, const char *suffix)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *stem = g_path_get_basename (path);
+  g_autoptr (GDir) dir = g_str_has_suffix (stem, suffix) ? g_dir_open (folder, 0, NULL) : NULL;
+  gsize length = strlen (stem) - strlen (suffix);
+  guint count = 0;
+
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    count += strncmp (name, stem, length) == 0 && (name[length] == '.' || name[length] == '\0');
+
+  return count;
+}
+
+/* A lone link stands for its target. In a folder of links, each stands for itself. */
+static char *
+dup_anchor_path (const char *path, const char *suffix)
+{
+  g_autofree char *target =
+      g_file_test (path, G_FILE_TEST_IS_SYMLINK) ? realpath (path, NULL) : NULL;
+
+  return target != NULL && count_namesakes (target, suffix) > count_namesakes (path, suffix)
+             ? g_steal_pointer (&target)
+             : g_strdup (path);
+}
+
 /**
  * weft_anchor_dup_stem:
  *
@@ -62,7 +91,8 @@ weft_folder_find_file (GFile *folder, const char *stem, const char *suffix)
 char *
 weft_anchor_dup_stem (WeftSource *anchor, const char *suffix, GError **error)
 {
-  const char *path = g_file_peek_path (weft_source_get_file (anchor));
+  const char *named = g_file_peek_path (weft_source_get_file (anchor));
+  g_autofree char *path = named != NULL ? dup_anchor_path (named, suffix) : NULL;
 
   if (path == NULL || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
     weft_fail (
