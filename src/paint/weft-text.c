@@ -171,6 +171,17 @@ get_mask (Shaped *shaped, double scale)
   return shaped->mask;
 }
 
+static gboolean
+is_bare_ellipsis (const Shaped *shaped)
+{
+  const GSList *runs = pango_layout_get_line_readonly (shaped->layout, 0)->runs;
+
+  return runs != NULL
+         && (((PangoGlyphItem *) runs->data)->item->analysis.flags
+             & PANGO_ANALYSIS_FLAG_IS_ELLIPSIS)
+                != 0;
+}
+
 /* Returns the width that was drawn. */
 double
 weft_text_draw (WeftText *self, cairo_t *cr, const WeftLabel *label)
@@ -186,6 +197,8 @@ weft_text_draw (WeftText *self, cairo_t *cr, const WeftLabel *label)
         return 0;
       shaped =
           shape (self, label->font, label->text, (int) label->max_width / WIDTH_STEP * WIDTH_STEP);
+      if (is_bare_ellipsis (shaped))
+        return 0;
     }
 
   x = round (label->x - label->align * shaped->width);

@@ -2,6 +2,7 @@
 
 #include "describe/weft-describe.h"
 #include "model/weft-navigate.h"
+#include "paint/lanes/weft-figure.h"
 #include "paint/lanes/weft-mixture.h"
 #include "paint/lanes/weft-pick.h"
 #include "support/weft-test-program.h"
@@ -241,6 +242,50 @@ test_whatever_is_picked_is_there (void)
   g_assert_cmpuint (n_spans, >, 500);
 }
 
+/* Whether the label of @row has ink in the 10 pixels from @left. */
+static gboolean
+has_ink (const Picture *picture, guint32 row, int left)
+{
+  int y = weft_scene_get_row_middle (&picture->scene, row);
+
+  for (int x = left; x < left + 10; x++)
+    if (get_pixel (picture, x, y) != get_pixel (picture, 0, y))
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+paint_labels (Picture *picture, double row_height)
+{
+  g_autoptr (WeftText) text = weft_text_new ();
+  cairo_t *cr = cairo_create (picture->surface);
+
+  picture->scene.viewport.row_height = row_height;
+  weft_paint_row_labels (cr, text, &picture->scene, WIDTH, WEFT_NONE);
+  cairo_destroy (cr);
+}
+
+static void
+test_labels (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_source ("tests/fixtures/otf2/eztrace-ring");
+  g_auto (Picture) picture = paint (trace, (WeftRange){ 0, 1000 }, TRUE);
+  const WeftRowList *rows = picture.scene.rows;
+
+  /* Low rows show the names of all lanes before any depth. */
+  paint_labels (&picture, 9.5);
+  for (guint32 row = 0; row < rows->count; row++)
+    if (rows->rows[row].kind == WEFT_ROW_LANE)
+      g_assert_true (has_ink (&picture, row, WEFT_EXPANDER_WIDTH));
+
+  paint_labels (&picture, 20);
+  g_assert_true (has_ink (&picture, 0, 5));
+  picture.scene.is_exported = TRUE;
+  paint_labels (&picture, 20);
+  g_assert_false (has_ink (&picture, 0, 5));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -250,6 +295,7 @@ main (int argc, char **argv)
   g_test_add_func ("/plot/stall", test_stall_never_vanishes);
   g_test_add_func ("/plot/one-tick", test_one_tick_in_a_long_run);
   g_test_add_func ("/plot/arrows", test_arrows_and_their_budget);
+  g_test_add_func ("/plot/labels", test_labels);
   g_test_add_func ("/plot/picking", test_whatever_is_picked_is_there);
 
   return g_test_run ();

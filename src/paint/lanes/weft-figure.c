@@ -107,14 +107,35 @@ paint_label (cairo_t *cr, WeftText *text, const WeftScene *scene, guint32 index,
       &(WeftLabel){ label, x, y, 0, width - x - MARGIN, get_font (row),
                     row->kind > WEFT_ROW_LANE ? scene->palette->dim_text : scene->palette->text });
 
-  if (row->expander != WEFT_EXPANDER_NONE && scene->viewport.row_height >= LABEL_HEIGHT)
+  if (row->expander != WEFT_EXPANDER_NONE && !scene->is_exported
+      && scene->viewport.row_height >= LABEL_HEIGHT)
     {
       weft_colour_apply (scene->palette->dim_text, cr);
       paint_expander (cr, x - WEFT_EXPANDER_WIDTH / 2.0, round (y), row->expander);
     }
 }
 
-/* Of rows that are too low for text, every 2^k-th is labelled, where its label has room. */
+/* Of rows that are too low for text, every @stride-th is labelled. A lane's name says more than the
+ * labels of the rows that it expands into, so it takes their turn, and they leave room for the
+ * next. */
+static gboolean
+is_label_due (const WeftScene *scene, guint32 row, guint32 stride)
+{
+  const WeftRowList *list = scene->rows;
+  guint32 last = row;
+
+  if (list->rows[row].height * scene->viewport.row_height >= LABEL_HEIGHT)
+    return TRUE;
+  if (list->rows[row].kind > WEFT_ROW_LANE && row % stride != 0)
+    return FALSE;
+
+  while (last + 1 < MIN (row + stride, list->count) && list->rows[last + 1].kind > WEFT_ROW_LANE)
+    last++;
+
+  return list->rows[row].kind > WEFT_ROW_LANE ? last + 1 == row + stride
+                                              : last / stride * stride >= row;
+}
+
 static void
 paint_labels (cairo_t *cr,
               WeftText *text,
@@ -131,11 +152,10 @@ paint_labels (cairo_t *cr,
   for (guint32 row = rows.first; row < rows.end; row++)
     {
       double middle = weft_scene_get_row_middle (scene, row);
-      gboolean is_due =
-          row % stride == 0 || scene->rows->rows[row].height * row_height >= LABEL_HEIGHT;
 
       if (row_height >= LABEL_HEIGHT
-          || (is_due && middle >= free_from && middle <= bottom - LABEL_HEIGHT / 3.0))
+          || (is_label_due (scene, row, stride) && middle >= free_from
+              && middle <= bottom - LABEL_HEIGHT / 3.0))
         {
           paint_label (cr, text, scene, row, width);
           free_from = middle + LABEL_HEIGHT;
@@ -283,7 +303,9 @@ weft_paint_scene_legend (cairo_t *cr,
 
   weft_scene_list_overlay_legend (scene, entries);
 
-  if (plot->is_crowded)
+  if (plot->is_crowded && scene->is_exported)
+    remark = g_strdup_printf (_ ("Too dense for arrows (%s communication events)"), count);
+  else if (plot->is_crowded)
     remark = g_strdup_printf (
         _ ("Too dense for arrows (%s communication events in view); zoom in or select an event"),
         count);
@@ -310,6 +332,7 @@ weft_figure_paint (cairo_t *cr, int width, int height, gpointer figure)
   WeftScene scene = self->scene;
   double left = weft_figure_measure_labels (&scene, text, width);
 
+  scene.is_exported = TRUE;
   weft_figure_set_size (&scene, width, height, left);
   if (scene.viewport.row_height == 0)
     scene.viewport.row_height = weft_figure_get_fitting_row_height (&scene);

@@ -30,6 +30,7 @@ typedef struct
   const WeftPalette *palette;
   WeftViewport viewport;
   gboolean hides_links;
+  gboolean is_exported; /* so it shows nothing that invites a click */
 } WeftScene;
 
 /* A run of rows. */
