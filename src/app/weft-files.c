@@ -6,11 +6,13 @@
 
 #include <glib/gi18n.h>
 
+#include "loading/weft-overwriting.h"
 #include "loading/weft-registry.h"
 
 typedef struct
 {
   WeftSession *session;
+  WeftTrace *trace;
   GFile *file;
   WeftWriteFunc write;
   gpointer data;
@@ -124,7 +126,8 @@ save_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
   const Saving *saving = data;
   GError *error = NULL;
 
-  if (weft_output_replace (saving->file, saving->write, saving->data, NULL, &error))
+  if (weft_check_not_source (saving->file, saving->trace, &error)
+      && weft_output_replace (saving->file, saving->write, saving->data, NULL, &error))
     g_task_return_boolean (task, TRUE);
   else
     g_task_return_error (task, error);
@@ -156,6 +159,7 @@ on_saved (GObject *source, GAsyncResult *result, gpointer data)
   weft_session_tell (saving->session, message);
   saving->free_data (saving->data);
   g_object_unref (saving->file);
+  g_object_unref (saving->trace);
   g_object_unref (saving->session);
   g_application_release (G_APPLICATION (source));
 }
@@ -176,7 +180,12 @@ weft_save_file (WeftSession *session,
   Saving *saving = g_new (Saving, 1);
   g_autoptr (GTask) task = g_task_new (g_application_get_default (), NULL, on_saved, saving);
 
-  *saving = (Saving){ g_object_ref (session), g_object_ref (file), write, data, free_data };
+  *saving = (Saving){ g_object_ref (session),
+                      g_object_ref (weft_session_get_trace (session)),
+                      g_object_ref (file),
+                      write,
+                      data,
+                      free_data };
   g_application_hold (g_application_get_default ());
   g_task_set_task_data (task, saving, NULL);
   g_task_run_in_thread (task, save_in_thread);

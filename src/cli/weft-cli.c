@@ -138,6 +138,12 @@ weft_cli_print_warnings (WeftTrace *trace)
       weft_cli_complain (_ ("warning"), weft_trace_get_string (trace, diagnostics[i].message));
 }
 
+static GFile *
+new_input (const char *argument)
+{
+  return g_file_new_for_path (g_str_equal (argument, "-") ? "/dev/stdin" : argument);
+}
+
 static WeftTrace *
 load (WeftCall *self,
       char *const *inputs,
@@ -158,15 +164,15 @@ load (WeftCall *self,
 
   if (loader_options == NULL)
     return NULL;
-  if (*inputs == NULL)
+  /* An empty name is an unset shell variable, which GIO would take for the current folder. */
+  if (*inputs == NULL || g_strv_contains ((const char *const *) inputs, ""))
     {
       weft_fail (error, WEFT_ERROR_USAGE, _ ("No input is named"));
       return NULL;
     }
 
   for (; *inputs != NULL; inputs++)
-    g_ptr_array_add (files,
-                     g_file_new_for_path (g_str_equal (*inputs, "-") ? "/dev/stdin" : *inputs));
+    g_ptr_array_add (files, new_input (*inputs));
 
   if (isatty (STDERR_FILENO) && exporter == NULL && self->cursor == NULL)
     display = g_thread_new ("weft-progress", show_progress, &meter);
@@ -224,7 +230,7 @@ weft_call_write (WeftCall *self, WeftWriteFunc write, gpointer user_data, GError
   file = g_file_new_for_path (self->output);
   for (guint i = 0; self->arguments[i] != NULL; i++)
     {
-      g_autoptr (GFile) input = g_file_new_for_path (self->arguments[i]);
+      g_autoptr (GFile) input = new_input (self->arguments[i]);
 
       if (!weft_check_not_input (file, input, error))
         return FALSE;

@@ -97,9 +97,14 @@ take_input (Load *self, WeftInput *input, GError **error)
         _ ("Its format (%s) is not that of the files before it (%s); open them separately"),
         _ (loader->title), _ (self->loader->title));
   if (loader->inputs == WEFT_INPUTS_ONE && self->waiting->len > 0)
-    return weft_fail (error, WEFT_ERROR_USAGE,
-                      _ ("It is another trace than %s; open them one at a time"),
-                      weft_source_get_name (self->waiting->pdata[0]));
+    {
+      /* With its folder, since the anchors of all runs have one name. */
+      g_autofree char *first =
+          g_file_get_parse_name (weft_source_get_file (self->waiting->pdata[0]));
+
+      return weft_fail (error, WEFT_ERROR_USAGE,
+                        _ ("It is another trace than %s; open them one at a time"), first);
+    }
 
   g_ptr_array_add (self->waiting, g_object_ref (input->source));
 
@@ -245,6 +250,9 @@ weft_load_and_export (GFile *const *inputs,
       return NULL;
     }
 
+  /* For weft_check_not_source(). */
+  for (guint i = 0; i < n_inputs; i++)
+    weft_builder_attach (builder, G_OBJECT (inputs[i]));
   weft_builder_set_snapshot_func (builder, given->snapshot_func, given->snapshot_data);
   listed = _weft_inputs_list (inputs, n_inputs, &self.request, error);
   is_read = listed != NULL && read_inputs (&self, listed, chosen, title, error);

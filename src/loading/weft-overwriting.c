@@ -47,9 +47,13 @@ is_read (GFile *output, GFile *input)
   for (guint i = 0; inputs != NULL && i < inputs->len; i++)
     {
       WeftInput *each = &g_array_index (inputs, WeftInput, i);
-      g_autofree char *other = dup_identity (weft_source_get_file (each->source));
+      GFile *file = weft_source_get_file (each->source);
+      g_autofree char *other = dup_identity (file);
+      g_autofree char *anchor =
+          other != NULL && each->is_named ? dup_trace_identity (file, &request) : NULL;
 
-      if (other != NULL && (g_str_equal (other, own) || g_strcmp0 (other, trace) == 0)
+      if (other != NULL
+          && (g_str_equal (other, own) || g_strcmp0 (anchor != NULL ? anchor : other, trace) == 0)
           && (each->is_named || _weft_input_identify (each, NULL, &request, NULL)))
         return TRUE;
     }
@@ -64,6 +68,19 @@ weft_check_not_input (GFile *output, GFile *input, GError **error)
   g_autofree char *name = g_file_get_parse_name (output);
 
   return !is_read (output, input)
-         || weft_fail (error, WEFT_ERROR_USAGE, _ ("%s is an input, and Weft never writes to those"),
-                       name);
+         || weft_fail (error, WEFT_ERROR_USAGE,
+                       _ ("%s is an input, and Weft never writes to those"), name);
+}
+
+/* The same, for all the inputs that @trace was loaded from. */
+gboolean
+weft_check_not_source (GFile *output, WeftTrace *trace, GError **error)
+{
+  g_autoptr (GPtrArray) inputs = weft_trace_dup_attachments (trace, G_TYPE_FILE);
+
+  for (guint i = 0; i < inputs->len; i++)
+    if (!weft_check_not_input (output, inputs->pdata[i], error))
+      return FALSE;
+
+  return TRUE;
 }

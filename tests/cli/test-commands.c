@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "loading/weft-overwriting.h"
 #include "support/weft-test.h"
 
 static char *ring;
@@ -110,9 +111,39 @@ test_inputs_are_never_written (void)
 {
   g_autofree char *folder = weft_test_copy_folder ("tests/fixtures/otf2/eztrace-ring");
   g_autofree char *anchor = g_build_filename (folder, "eztrace_log.otf2", NULL);
+  g_autofree char *definitions = g_build_filename (folder, "eztrace_log.def", NULL);
+  g_autofree char *events = g_build_filename (folder, "eztrace_log", "0.evt", NULL);
+  const char *names[] = { folder, anchor, definitions, events };
+  g_autoptr (WeftTrace) trace = weft_test_load (folder);
+  g_autoptr (GFile) file = g_file_new_for_path (events);
 
-  assert_refused (weft_test_run_cli ("export", "--format", "messages", anchor, "-o", anchor, NULL),
-                  2, "is an input");
+  /* The window has only the trace to go by. */
+  g_assert_false (weft_check_not_source (file, trace, NULL));
+
+  for (guint input = 0; input < G_N_ELEMENTS (names); input++)
+    for (guint output = 1; output < G_N_ELEMENTS (names); output++)
+      assert_refused (weft_test_run_cli ("export", "--format", "messages", names[input], "-o",
+                                         names[output], NULL),
+                      2, "is an input");
+}
+
+static void
+test_link_to_an_anchor (void)
+{
+  g_autofree char *anchor = g_build_filename (ring, "eztrace_log.otf2", NULL);
+  g_autofree char *link = weft_test_scratch_path ("latest");
+  g_autoptr (GFile) file = g_file_new_for_path (link);
+  g_autoptr (WeftTrace) trace = NULL;
+
+  g_assert_true (g_file_make_symbolic_link (file, anchor, NULL, NULL));
+  trace = weft_test_load (link);
+  g_assert_true (weft_trace_is_complete (trace));
+}
+
+static void
+test_empty_name (void)
+{
+  assert_refused (weft_test_run_cli ("info", "", NULL), 2, "No input is named");
 }
 
 static void
@@ -154,6 +185,8 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/inputs-are-never-written", test_inputs_are_never_written);
   g_test_add_func ("/cli/parts-of-inputs-are-never-written",
                    test_parts_of_inputs_are_never_written);
+  g_test_add_func ("/cli/empty-name", test_empty_name);
+  g_test_add_func ("/cli/link-to-an-anchor", test_link_to_an_anchor);
 
   return g_test_run ();
 }
