@@ -10,6 +10,7 @@ generate_trace = executable('generate-trace',
   dependencies: [dependency('glib-2.0'), dependency('otf2'), cc.find_library('m')],
 )
 
+measure_ranges = executable('measure-ranges', 'traces/measure-ranges.c', dependencies: libweft_dep)
 measure_graphs = executable('measure-graphs', 'graphs/measure-graphs.c', dependencies: libweft_dep)
 measure_first_graph = executable('measure-first-graph', 'graphs/measure-first-graph.c',
   dependencies: libweft_dep,
@@ -27,7 +28,7 @@ benchmarks = {
   'render-traces': [generate_trace],
   'rir-recordings': [],
   'text-traces': [scan_json],
-  'statistics-of-traces': [generate_trace],
+  'statistics-of-traces': [generate_trace, measure_ranges],
 }
 
 if get_option('gui')

@@ -1,10 +1,13 @@
-"""`weft-cli stats` on ten million events, against OTF2's bare reader."""
+"""`weft-cli stats` on ten million events, against OTF2's bare reader; and the window's waits."""
 
+import subprocess
 import sys
 
-from harness import WEFT_CLI, Report, generated_trace
+from harness import BUILD, WEFT_CLI, Report, generated_trace
 
 RATIO = 0.6
+MILLISECONDS = 100
+TASKS = ("functions", "tree", "messages", "MPI_*")
 
 
 def main() -> int:
@@ -16,6 +19,10 @@ def main() -> int:
         for name in ("functions", "messages"):
             ours = [WEFT_CLI, "stats", "--report", name, anchor]
             report.compare(f"stats {name} {shape}", ours, yardstick, RATIO)
+
+        command = [str(BUILD / "measure-ranges"), str(anchor), *TASKS]
+        for task, waited in zip(TASKS, subprocess.check_output(command, text=True).split()):
+            report.check(f"wait for {task} {shape}, ms", float(waited), MILLISECONDS)
 
     return report.finish()
 

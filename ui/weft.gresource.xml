@@ -6,6 +6,8 @@
     <file preprocess="xml-stripblanks" alias="gtk/help-overlay.ui">help-overlay.ui</file>
     <file preprocess="xml-stripblanks">weft-bookmark-popover.ui</file>
     <file preprocess="xml-stripblanks">weft-bookmark-row.ui</file>
+    <file preprocess="xml-stripblanks">weft-compare-controls.ui</file>
+    <file preprocess="xml-stripblanks">weft-compare-timelines.ui</file>
     <file preprocess="xml-stripblanks">weft-diagnosis-bar.ui</file>
     <file preprocess="xml-stripblanks">weft-event-list.ui</file>
     <file preprocess="xml-stripblanks">weft-fact-row.ui</file>
@@ -32,6 +34,7 @@
     <file preprocess="xml-stripblanks">weft-save-graphs.ui</file>
     <file preprocess="xml-stripblanks">weft-search-area.ui</file>
     <file preprocess="xml-stripblanks">weft-search-pane.ui</file>
+    <file preprocess="xml-stripblanks">weft-source-window.ui</file>
     <file preprocess="xml-stripblanks">weft-start-page.ui</file>
     <file preprocess="xml-stripblanks">weft-report-view.ui</file>
     <file preprocess="xml-stripblanks">weft-statistics-controls.ui</file>

@@ -72,7 +72,7 @@ dup_markup (const WeftFact *fact)
   g_autofree char *start = g_strndup (fact->value, MOST_BYTES);
   g_autofree char *valid = g_utf8_make_valid (start, -1);
 
-  if (fact->link.kind != WEFT_REF_NONE)
+  if (fact->link.kind != WEFT_REF_NONE || fact->kind == WEFT_FACT_SOURCE)
     return g_markup_printf_escaped ("<a href=\"#\">%s</a>", valid);
   if (fact->kind == WEFT_FACT_LISTING)
     return g_markup_printf_escaped ("<a href=\"#\">%s</a>", _ ("Show…"));

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "app/weft-causality.h"
+#include "app/statistics/weft-source-window.h"
 #include "app/weft-fact-row.h"
 #include "app/weft-listing-window.h"
 #include "describe/weft-describe.h"
@@ -40,6 +41,8 @@ on_row_activated (WeftPropertyPanel *self, WeftFactRow *row)
 
   if (fact->link.kind != WEFT_REF_NONE)
     weft_session_reveal (self->session, fact->link);
+  else if (fact->kind == WEFT_FACT_SOURCE)
+    weft_source_window_present (GTK_WIDGET (self), self->session, self->description->name);
   else
     weft_listing_window_present (GTK_WIDGET (self), fact->key, fact->value);
 }

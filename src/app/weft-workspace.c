@@ -9,6 +9,7 @@
 #include "app/lanes/weft-timeline-view.h"
 #include "app/query/weft-query-view.h"
 #include "app/search/weft-search-area.h"
+#include "app/statistics/weft-compare-view.h"
 #include "app/statistics/weft-statistics-view.h"
 #include "app/tables/weft-tables-view.h"
 #include "app/weft-focus.h"
@@ -31,6 +32,7 @@ static const struct
   { "logical", N_ ("Logical"), weft_logical_view_get_type, weft_trace_has_communication },
   { "graph", N_ ("Graph"), weft_graph_view_get_type, weft_trace_has_graphs },
   { "statistics", N_ ("Statistics"), weft_statistics_view_get_type, weft_trace_has_statistics },
+  { "compare", N_ ("Compare"), weft_compare_view_get_type, weft_trace_has_statistics },
   { "tables", N_ ("Tables"), weft_tables_view_get_type, weft_trace_has_tables },
   { "query", N_ ("Query"), weft_query_view_get_type, weft_trace_can_be_queried },
 };

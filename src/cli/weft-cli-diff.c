@@ -5,8 +5,10 @@
 #include <glib/gi18n.h>
 
 #include "cli/weft-cli-graph.h"
+#include "cli/weft-cli-subject.h"
 #include "export/weft-table-writer.h"
 #include "graph/weft-diff-tables.h"
+#include "statistics/weft-report.h"
 
 /**
  * Inputs:
@@ -21,6 +23,7 @@ typedef struct
   char *graph;
   char *before_graph;
   char *node;
+  WeftSubjectOptions subject;
 } Inputs;
 
 static void
@@ -31,6 +34,7 @@ inputs_clear (Inputs *self)
   g_free (self->graph);
   g_free (self->before_graph);
   g_free (self->node);
+  weft_subject_options_clear (&self->subject);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Inputs, inputs_clear)
@@ -114,12 +118,48 @@ compare_graphs (const Inputs *inputs, GError **error)
   return weft_graph_diff_to_table (diff);
 }
 
+/* A profile's metric goes by its name, as the runs may list theirs in different orders. */
+static WeftTable *
+compare_calls (const Inputs *inputs, GError **error)
+{
+  WeftSubjectOptions options = inputs->subject;
+  g_auto (WeftSubject) subject = { 0 };
+  g_autoptr (WeftReport) report = NULL;
+  g_autofree char *metric = NULL;
+  const WeftReportKind *kind;
+
+  if (!weft_subject_options_apply (&options, inputs->after, &subject, error))
+    return NULL;
+  if (subject.profile != WEFT_NONE && weft_trace_has_profiles (inputs->before))
+    options.metric = metric = g_strdup (
+        weft_profile_get_metric_name (weft_subject_get_profile (&subject), subject.metric));
+
+  subject.baseline = g_new0 (WeftSubject, 1);
+  if (!weft_subject_options_apply (&options, inputs->before, subject.baseline, error)
+      || (kind = weft_report_kind_find (options.report, &subject, error)) == NULL
+      || (report = weft_report_new (kind, &subject, NULL, error)) == NULL)
+    return NULL;
+  if (report->note != NULL)
+    weft_cli_complain (_ ("warning"), report->note);
+
+  return g_object_ref (report->table);
+}
+
 /* What both inputs hold decides what is compared. */
 static WeftTable *
 compare (const Inputs *inputs, GError **error)
 {
-  if (weft_trace_has_graphs (inputs->before) && weft_trace_has_graphs (inputs->after))
+  if (weft_trace_has_graphs (inputs->before) && weft_trace_has_graphs (inputs->after) && inputs->subject.report == NULL)
     return compare_graphs (inputs, error);
+
+  if (weft_trace_has_statistics (inputs->before) && weft_trace_has_statistics (inputs->after))
+    {
+      if (inputs->before != inputs->after)
+        return compare_calls (inputs, error);
+
+      weft_fail (error, WEFT_ERROR_USAGE, _ ("Name two runs to compare"));
+      return NULL;
+    }
 
   weft_fail (error, WEFT_ERROR_UNSUPPORTED, _ ("%s has no graphs to compare"),
              weft_trace_get_title (weft_trace_has_graphs (inputs->before) ? inputs->after
@@ -142,10 +182,11 @@ weft_cli_diff (WeftCall *call, GError **error)
     { "format", 0, 0, G_OPTION_ARG_STRING, &format, N_ ("Print text, csv or json"), N_ ("FORMAT") },
     G_OPTION_ENTRY_NULL,
   };
+  g_autofree GOptionEntry *all_entries = weft_subject_options_extend (&inputs.subject, entries);
   WeftTableExport export = { .sort = WEFT_TABLE_UNSORTED };
   g_autoptr (WeftTable) table = NULL;
 
-  return weft_call_parse (call, entries, WEFT_CALL_LOADS | WEFT_CALL_WRITES, error)
+  return weft_call_parse (call, all_entries, WEFT_CALL_LOADS | WEFT_CALL_WRITES, error)
          && (format == NULL || weft_table_format_parse (format, &export.format, error))
          && load_inputs (call, &inputs, error)
          && (export.table = table = compare (&inputs, error)) != NULL

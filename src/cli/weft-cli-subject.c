@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "statistics/weft-runs.h"
+
 /**
  * weft_subject_options_extend:
  *
@@ -29,6 +31,10 @@ weft_subject_options_extend (WeftSubjectOptions *self, const GOptionEntry *entri
       N_ ("Statistics: this one of the input’s profiles, from 0"), N_ ("N") },
     { "rank", 0, 0, G_OPTION_ARG_STRING, &self->rank,
       N_ ("Statistics: one rank of a profile, and not all"), N_ ("N") },
+    { "region", 0, 0, G_OPTION_ARG_STRING, &self->region,
+      N_ ("Runs: follow this region, and not all calls"), N_ ("NAME") },
+    { "against", 0, 0, G_OPTION_ARG_STRING, &self->against,
+      N_ ("Runs: plot against this key of the metadata"), N_ ("KEY") },
   };
 
   return weft_cli_join_options (entries, own, G_N_ELEMENTS (own));
@@ -45,6 +51,8 @@ weft_subject_options_clear (WeftSubjectOptions *self)
   g_free (self->per);
   g_free (self->rank);
   g_free (self->run);
+  g_free (self->region);
+  g_free (self->against);
 }
 
 static gboolean
@@ -55,8 +63,10 @@ choose_profile (const WeftSubjectOptions *self, WeftSubject *subject, GError **e
 
   if (self->run == NULL)
     return subject->profile == WEFT_NONE || profiles->len == 1
+           || g_strcmp0 (self->report, "runs") == 0
            || weft_fail (error, WEFT_ERROR_UNSUPPORTED,
-                         _ ("%s and %s are profiles of different runs. Choose one with --run"),
+                         _ ("%s and %s are profiles of different runs. Choose one with --run, or "
+                            "all with --report runs"),
                          weft_profile_get_title (profiles->pdata[0]),
                          weft_profile_get_title (profiles->pdata[1]));
 
@@ -100,6 +110,30 @@ find_part (WeftProfile *profile, const char *rank, guint32 *part, GError **error
         return TRUE;
 
   return weft_fail (error, WEFT_ERROR_USAGE, _ ("This profile has no rank “%s”"), rank);
+}
+
+/* No @name leaves @id alone. */
+static gboolean
+find_string (WeftTrace *trace,
+             GArray *(*list) (WeftTrace *trace),
+             const char *name,
+             WeftStringId *id,
+             GError **error)
+{
+  g_autoptr (GArray) ids = name != NULL ? list (trace) : NULL;
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (guint i = 0; name != NULL && i < ids->len; i++)
+    {
+      *id = g_array_index (ids, WeftStringId, i);
+      if (g_str_equal (name, weft_trace_get_string (trace, *id)))
+        return TRUE;
+      g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "",
+                              weft_trace_get_string (trace, *id));
+    }
+
+  return name == NULL
+         || weft_fail (error, WEFT_ERROR_USAGE, _ ("“%s” is none of: %s"), name, names->str);
 }
 
 /* No @name leaves @counter alone. */
@@ -174,5 +208,7 @@ weft_subject_options_apply (const WeftSubjectOptions *self,
         _ ("A profile has no events, so --from, --to, --filter and --per do not apply"));
 
   return find_metric (profile, self->metric, &subject->metric, error)
-         && find_part (profile, self->rank, &subject->part, error);
+         && find_part (profile, self->rank, &subject->part, error)
+         && find_string (trace, weft_runs_list_regions, self->region, &subject->region, error)
+         && find_string (trace, weft_runs_list_keys, self->against, &subject->axis, error);
 }

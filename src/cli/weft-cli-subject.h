@@ -20,6 +20,8 @@ typedef struct
   char *per;
   char *rank;
   char *run;
+  char *region;
+  char *against;
 } WeftSubjectOptions;
 
 GOptionEntry *weft_subject_options_extend (WeftSubjectOptions *self, const GOptionEntry *entries);

@@ -9,6 +9,7 @@ typedef enum
   WEFT_FACT_SECTION, /* a heading, in @key */
   WEFT_FACT_VALUE,
   WEFT_FACT_LISTING, /* many lines, best shown in a pane of their own */
+  WEFT_FACT_SOURCE,  /* the place in a file where the description's name is defined */
   WEFT_FACT_PROBLEM,
 } WeftFactKind;
 

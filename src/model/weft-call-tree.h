@@ -29,6 +29,7 @@ typedef struct
  * @width_metric: gives the widths: @metric, or another if that does not add up; else %WEFT_NONE
  * @outside: the value outside every call, or NaN. It is no part of the root's total
  * @least: of the frames' own values; greater than @greatest if they have none
+ * @is_difference: the values are changes, and the extremes are equally far from 0
  * @categories: a bit for each that occurs
  * @frames: (array length=n_frames): row by row from the root, each row from left to right
  * @row_starts: (array): the first frame at each depth, and then @n_frames
@@ -45,6 +46,7 @@ typedef struct
   double outside;
   double least;
   double greatest;
+  gboolean is_difference;
   guint16 categories;
   WeftFrame *frames;
   guint32 n_frames;

@@ -11,7 +11,7 @@
 #define NARROWEST_LABELLED 28
 #define NARROWEST_PARTED 4
 #define LOWEST_LABELLED 14
-#define N_HEAT_SWATCHES 6
+#define N_HEAT_SWATCHES 7
 
 typedef struct
 {
@@ -52,6 +52,21 @@ get_bar (const WeftFlame *self, guint32 frame)
   return (cairo_rectangle_t){ left, top, MAX (right - left, 1), viewport->row_height };
 }
 
+/* A difference runs from blue through grey, for no change, to red. */
+static WeftColour
+get_heat (const WeftFlame *self, double fraction)
+{
+  const WeftPalette *palette = self->palette;
+
+  if (!self->tree->is_difference)
+    return weft_palette_get_heat (palette, fraction);
+
+  return weft_colour_mix (weft_colour_mix (palette->background, palette->text, 36),
+                          fraction < 0.5 ? palette->accent
+                                         : palette->categories[WEFT_CATEGORY_PROBLEM],
+                          512 * fabs (fraction - 0.5));
+}
+
 /* A metric that does not add up cannot give the widths, so it gives the colours. */
 static WeftColour
 get_colour (const WeftFlame *self, guint32 frame)
@@ -63,9 +78,9 @@ get_colour (const WeftFlame *self, guint32 frame)
   if (frame == 0 || (shows_heat && isnan (value)))
     return weft_colour_mix (self->palette->background, self->palette->text, 36);
   if (shows_heat)
-    return weft_palette_get_heat (
-        self->palette,
-        tree->greatest > tree->least ? (value - tree->least) / (tree->greatest - tree->least) : 0);
+    return get_heat (self, tree->greatest > tree->least
+                               ? (value - tree->least) / (tree->greatest - tree->least)
+                               : 0.5);
 
   return weft_palette_get_name_colour (self->palette, weft_profile_get_catalog (tree->profile),
                                        weft_call_tree_get_name_id (tree, frame));
@@ -195,8 +210,7 @@ weft_flame_paint_legend (const WeftFlame *self, cairo_t *cr, WeftText *text)
       entries[count++].label = weft_profile_get_metric_name (tree->profile, tree->metric);
       entries[count++].label = least;
       for (guint i = 0; i < N_HEAT_SWATCHES; i++)
-        entries[count++].colour =
-            weft_palette_get_heat (self->palette, i / (N_HEAT_SWATCHES - 1.0));
+        entries[count++].colour = get_heat (self, i / (N_HEAT_SWATCHES - 1.0));
       entries[count - 1].label = greatest;
     }
 

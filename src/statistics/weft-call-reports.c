@@ -162,10 +162,7 @@ _weft_report_call_tree (WeftReport *self,
   if ((stats = weft_call_stats_new (subject, WEFT_DETAIL_PATH, cancellable, error)) == NULL)
     return FALSE;
 
-  if (stats->depth_limit != WEFT_NONE)
-    self->note = g_strdup_printf (_ ("There are too many call paths, so the tree stops at depth "
-                                     "%u. Narrow the range to see more"),
-                                  stats->depth_limit);
+  _weft_report_note_depth_limit (self, stats->depth_limit);
   self->tree = weft_call_tree_ref (stats->tree);
   writer = start_table (self, stats, COLUMNS (COLUMN_NAME, COLUMN_GREATEST));
   for (const WeftFrame *frame = self->tree->frames;

@@ -243,8 +243,7 @@ walk_lanes (guint index, gpointer walkers)
       const WeftLane *lane = weft_trace_get_lane (subject->trace, self->lane);
       WeftRange range = weft_subject_get_lane_range (subject, self->lane);
 
-      if (range.begin < range.end && weft_criteria_accepts_lane (subject->filter, self->lane)
-          && weft_quantity_covers (subject->quantity, lane))
+      if (range.begin < range.end && weft_subject_has_calls_of (subject, self->lane))
         for (self->track = 0; self->track < lane->n_tracks; self->track++)
           walk_track (self, lane, range);
     }

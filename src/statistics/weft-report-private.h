@@ -20,8 +20,11 @@ WeftReportFunc _weft_report_message_counts;
 WeftReportFunc _weft_report_message_bytes;
 WeftReportFunc _weft_report_message_times;
 WeftReportFunc _weft_report_message_sizes;
+WeftReportFunc _weft_report_runs;
+WeftReportFunc _weft_report_function_changes;
+WeftReportFunc _weft_report_tree_changes;
 
-WeftReport *_weft_report_new_empty (WeftTrace *trace, const char *id, const char *title);
+void _weft_report_note_depth_limit (WeftReport *self, guint32 depth);
 void _weft_report_add_column (WeftReport *self, const char *key, const char *title, WeftUnit unit);
 WeftBar *_weft_report_add_bar (WeftReport *self);
 void _weft_report_add_histogram (WeftReport *self, const WeftHistogram *histogram, WeftUnit unit);

@@ -48,6 +48,25 @@ has_devices (const WeftSubject *subject)
   return FALSE;
 }
 
+static gboolean
+has_runs (const WeftSubject *subject)
+{
+  g_autoptr (GPtrArray) profiles = weft_trace_dup_attachments (subject->trace, WEFT_TYPE_PROFILE);
+
+  return subject->profile != WEFT_NONE && profiles->len > 1;
+}
+
+static gboolean
+both_have_calls (const WeftSubject *subject)
+{
+  return has_calls (subject) && has_calls (subject->baseline);
+}
+
+static const WeftReportKind comparisons[] = {
+  { "functions", N_ ("Functions"), both_have_calls, _weft_report_function_changes },
+  { "tree", N_ ("Call Tree"), both_have_calls, _weft_report_tree_changes },
+};
+
 static const WeftReportKind kinds[] = {
   { "functions", N_ ("Functions"), has_calls, _weft_report_functions },
   { "tree", N_ ("Call Tree"), has_calls, _weft_report_call_tree },
@@ -59,6 +78,7 @@ static const WeftReportKind kinds[] = {
   { "message-times", N_ ("Message Times"), has_messages, _weft_report_message_times },
   { "message-sizes", N_ ("Message Sizes"), has_messages, _weft_report_message_sizes },
   { "devices", N_ ("Devices"), has_devices, _weft_report_devices },
+  { "runs", N_ ("Runs"), has_runs, _weft_report_runs },
 };
 
 /**
@@ -83,36 +103,28 @@ weft_report_kinds_get (guint *count)
 const WeftReportKind *
 weft_report_kind_find (const char *id, const WeftSubject *subject, GError **error)
 {
+  const WeftReportKind *list = subject->baseline != NULL ? comparisons : kinds;
+  gsize count = subject->baseline != NULL ? G_N_ELEMENTS (comparisons) : G_N_ELEMENTS (kinds);
   g_autoptr (GString) ids = g_string_new (NULL);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
-    if (kinds[i].suits (subject))
+  for (gsize i = 0; i < count; i++)
+    if (list[i].suits (subject))
       {
-        if (id == NULL || g_str_equal (id, kinds[i].id))
-          return &kinds[i];
-        g_string_append_printf (ids, "%s%s", ids->len > 0 ? ", " : "", kinds[i].id);
+        if (id == NULL || g_str_equal (id, list[i].id))
+          return &list[i];
+        g_string_append_printf (ids, "%s%s", ids->len > 0 ? ", " : "", list[i].id);
       }
 
   if (ids->len == 0)
     weft_fail (error, WEFT_ERROR_UNSUPPORTED, _ ("%s has no calls, messages or profiles"),
-               weft_trace_get_title (subject->trace));
+               weft_trace_get_title (subject->baseline != NULL && has_calls (subject)
+                                         ? subject->baseline->trace
+                                         : subject->trace));
   else
     weft_fail (error, WEFT_ERROR_USAGE, _ ("There is no report “%s”. This input has: %s"), id,
                ids->str);
 
   return NULL;
-}
-
-WeftReport *
-_weft_report_new_empty (WeftTrace *trace, const char *id, const char *title)
-{
-  WeftReport *self = g_atomic_rc_box_new0 (WeftReport);
-
-  self->trace = g_object_ref (trace);
-  self->table = weft_table_new (id, title);
-  self->labels = g_ptr_array_new_with_free_func (g_free);
-
-  return self;
 }
 
 /**
@@ -126,7 +138,11 @@ weft_report_new (const WeftReportKind *kind,
                  GCancellable *cancellable,
                  GError **error)
 {
-  g_autoptr (WeftReport) self = _weft_report_new_empty (subject->trace, kind->id, _ (kind->title));
+  g_autoptr (WeftReport) self = g_atomic_rc_box_new0 (WeftReport);
+
+  self->trace = g_object_ref (subject->trace);
+  self->table = weft_table_new (kind->id, _ (kind->title));
+  self->labels = g_ptr_array_new_with_free_func (g_free);
 
   return kind->fill (self, subject, cancellable, error) ? g_steal_pointer (&self) : NULL;
 }
@@ -156,16 +172,23 @@ weft_report_unref (WeftReport *self)
   g_atomic_rc_box_release_full (self, weft_report_finalize);
 }
 
-/* What the chart shows for @row; NaN if it has no value. */
+/* NaN for a cell that has none. */
 double
-weft_report_get_value (const WeftReport *self, guint32 row)
+weft_report_get_number (const WeftReport *self, guint32 row, guint column)
 {
-  WeftCell cell = weft_table_get_cell (self->table, row, self->value_column);
+  WeftCell cell = weft_table_get_cell (self->table, row, column);
 
   if (cell.type == WEFT_CELL_INTEGER)
     return (double) cell.integer;
 
   return cell.type == WEFT_CELL_REAL ? cell.real : (double) NAN;
+}
+
+/* What the chart shows for @row. */
+double
+weft_report_get_value (const WeftReport *self, guint32 row)
+{
+  return weft_report_get_number (self, row, self->value_column);
 }
 
 /* The first row that points at @ref, or %WEFT_NONE. A call of a profile is the same in any part. */
@@ -184,6 +207,16 @@ weft_report_find_row (const WeftReport *self, WeftRef ref)
     }
 
   return WEFT_NONE;
+}
+
+/* Does nothing for %WEFT_NONE. */
+void
+_weft_report_note_depth_limit (WeftReport *self, guint32 depth)
+{
+  if (depth != WEFT_NONE)
+    self->note = g_strdup_printf (_ ("There are too many call paths, so the tree stops at depth "
+                                     "%u. Narrow the range to see more"),
+                                  depth);
 }
 
 /* The key of a time ends in its unit. */

@@ -14,6 +14,7 @@ typedef enum
   WEFT_CHART_FLAME,  /* of @tree, whose frames are the first rows */
   WEFT_CHART_BARS,   /* one of @marks for each row, a #WeftBar, labelled by the first column */
   WEFT_CHART_MATRIX, /* one of @marks for each row, a #WeftMatrixCell, in order */
+  WEFT_CHART_POINTS, /* one of @marks for each row, a double: its place along @axis_column */
 } WeftChartKind;
 
 typedef struct
@@ -34,7 +35,7 @@ typedef struct
  * @note: (nullable): says what is left out
  * @value_column: the one that the chart shows
  * @is_ranking: the first bars matter most, so the rest may be out of sight
- * @labels: (element-type utf8): along each side of a matrix
+ * @labels: (element-type utf8): along each side of a matrix, or an axis of texts
  *
  * One page of statistics: a table, and what it takes to chart it. It never changes, and any thread
  * may read it.
@@ -46,6 +47,7 @@ typedef struct
   char *note;
   WeftChartKind chart;
   guint value_column;
+  guint axis_column;
   gboolean is_ranking;
   WeftCallTree *tree;
   WeftVector marks;
@@ -80,6 +82,7 @@ WeftReport *weft_report_new (const WeftReportKind *kind,
 WeftReport *weft_report_ref (WeftReport *self);
 void weft_report_unref (WeftReport *self);
 
+double weft_report_get_number (const WeftReport *self, guint32 row, guint column);
 double weft_report_get_value (const WeftReport *self, guint32 row);
 guint32 weft_report_find_row (const WeftReport *self, WeftRef ref);
 

@@ -37,6 +37,9 @@ weft_subject_init (WeftSubject *self, WeftTrace *trace)
 void
 weft_subject_clear (WeftSubject *self)
 {
+  if (self->baseline != NULL)
+    weft_subject_clear (self->baseline);
+  g_clear_pointer (&self->baseline, g_free);
   g_clear_object (&self->trace);
   g_clear_pointer (&self->filter, weft_criteria_unref);
 }
@@ -52,6 +55,18 @@ weft_subject_get_profile (const WeftSubject *self)
   g_autoptr (GPtrArray) profiles = weft_trace_dup_attachments (self->trace, WEFT_TYPE_PROFILE);
 
   return self->profile < profiles->len ? profiles->pdata[self->profile] : NULL;
+}
+
+/* A detail takes the place of its lane only where that has no calls, or is filtered out. */
+gboolean
+weft_subject_has_calls_of (const WeftSubject *self, WeftLaneId lane)
+{
+  WeftLaneId whole = weft_trace_get_lane_info (self->trace, lane)->detail_of;
+
+  return weft_criteria_accepts_lane (self->filter, lane)
+         && weft_quantity_covers (self->quantity, weft_trace_get_lane (self->trace, lane))
+         && (self->counts_details || whole == WEFT_NONE || !weft_criteria_accepts_lane (self->filter, whole)
+             || weft_trace_get_lane (self->trace, whole)->n_tracks == 0);
 }
 
 /* In recorded time, without its end. Durations are those that were recorded: a repair of the clocks

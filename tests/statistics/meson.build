@@ -1,7 +1,9 @@
 programs = {
+  'compare': {'window': true, 'sources': files('random-calls.c')},
   'range-view': {'window': true},
   'reports': {'sources': files('random-calls.c')},
   'search': {'sources': files('random-calls.c')},
   'search-pane': {'window': true},
+  'source': {'window': true, 'sources': files('random-calls.c')},
   'stats-command': {},
 }

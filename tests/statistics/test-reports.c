@@ -344,6 +344,32 @@ test_matrix (void)
     }
 }
 
+static void
+test_devices (void)
+{
+  g_autoptr (WeftBuilder) builder = weft_builder_new ("device");
+  WeftCatalog *catalog = weft_builder_get_catalog (builder);
+  WeftLaneInfo info = WEFT_LANE_INFO_INIT;
+  g_autoptr (WeftTrace) trace = NULL;
+  g_autoptr (WeftReport) report = NULL;
+  g_auto (WeftSubject) subject = { 0 };
+  WeftLaneBuilder *lane;
+
+  info.kind = WEFT_LANE_DEVICE;
+  lane = weft_builder_open_lane (builder, weft_builder_add_lane (builder, &info));
+  weft_lane_builder_add_span (lane, (WeftRange){ 0, 10 }, weft_catalog_add_plain_name (catalog, "copy", WEFT_CATEGORY_TRANSFER), WEFT_SPAN_NESTED, 0);
+  weft_lane_builder_add_span (lane, (WeftRange){ 30, 100 }, weft_catalog_add_plain_name (catalog, "saxpy", WEFT_CATEGORY_DEVICE), WEFT_SPAN_NESTED, 0);
+  trace = weft_builder_finish (builder, NULL);
+  weft_subject_init (&subject, trace);
+  subject.range = (WeftRange){ 4, 44 };
+  report = make_report (&subject, "devices");
+
+  g_assert_cmpfloat (get_number (report->table, 0, "copy_ns"), ==, 6);
+  g_assert_cmpfloat (get_number (report->table, 0, "kernel_ns"), ==, 14);
+  g_assert_cmpfloat (get_number (report->table, 0, "idle_ns"), ==, 20);
+  g_assert_cmpfloat (get_number (report->table, 0, "busy_share"), ==, 0.5);
+}
+
 /* Paths that spell every number in base 4 are too many. What is shown is still exact. */
 static void
 test_too_many_paths (void)
@@ -396,6 +422,7 @@ main (int argc, char **argv)
   g_test_add_func ("/reports/lanes-and-durations", test_lanes_and_durations);
   g_test_add_func ("/reports/counters", test_counters);
   g_test_add_func ("/reports/too-many-paths", test_too_many_paths);
+  g_test_add_func ("/reports/devices", test_devices);
   g_test_add_func ("/reports/matrix", test_matrix);
 
   return g_test_run ();

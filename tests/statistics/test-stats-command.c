@@ -139,6 +139,8 @@ test_options (void)
     { TRACE, "--filter=size>3x", 2, "“3x” is not a number" },
     { TRACE, "--metric=cycles", 2, "There is no counter “cycles”" },
     { TRACE, "--from=9000s", 2, "--from is after the last event" },
+    { "data/samples/job.Rprof", "--format=csv", 0, "\nsystem.time,1," },
+    { "data/samples/job.Rprof", "--filter=lane=1", 0, "\nprofiled.R:3 " },
     { PROFILE, "--report=callers", 0, "\n  main " },
     { PROFILE, "--report=lanes", 0, "\nRank 3 " },
     { PROFILE, "--to=1ms", 2, "A profile has no events" },

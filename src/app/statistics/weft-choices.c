@@ -2,7 +2,8 @@
 
 #include "app/statistics/weft-choices.h"
 
-#include "model/weft-types.h"
+#include <glib/gi18n.h>
+
 #include "util/weft-format.h"
 
 /* A button is as wide as its text, and a window as wide as its buttons. */
@@ -48,6 +49,58 @@ weft_choices_add (GtkStringList *self, const char *text, guint32 value)
         self,
         g_strconcat (start, "…", g_utf8_offset_to_pointer (printable, length - MOST_CHARACTERS / 2),
                      NULL));
+}
+
+/**
+ * weft_choices_new_for_runs:
+ *
+ * Returns: (transfer full): the trace's profiles, after %WEFT_NONE for its lanes
+ */
+GtkStringList *
+weft_choices_new_for_runs (WeftTrace *trace)
+{
+  g_autoptr (GPtrArray) profiles = weft_trace_dup_attachments (trace, WEFT_TYPE_PROFILE);
+  GtkStringList *self = weft_choices_new ();
+
+  if (profiles->len == 0 || weft_trace_get_counts (trace)->spans > 0)
+    weft_choices_add (self, _ ("Timeline"), WEFT_NONE);
+  for (guint i = 0; i < profiles->len; i++)
+    weft_choices_add (self, weft_profile_get_title (profiles->pdata[i]), i);
+
+  return self;
+}
+
+/**
+ * weft_choices_new_for_metrics:
+ * @profile: (nullable)
+ *
+ * Returns: (transfer full)
+ */
+GtkStringList *
+weft_choices_new_for_metrics (WeftProfile *profile)
+{
+  GtkStringList *self = weft_choices_new ();
+
+  for (guint32 i = 0; profile != NULL && i < weft_profile_get_n_metrics (profile); i++)
+    weft_choices_add (self, weft_profile_get_metric_name (profile, i), i);
+
+  return self;
+}
+
+/**
+ * weft_drop_down_watch:
+ * @on_changed: gets @owner
+ *
+ * Returns: (transfer none): the drop-down called @id
+ */
+GtkDropDown *
+weft_drop_down_watch (GtkBuilder *builder, const char *id, GCallback on_changed, gpointer owner)
+{
+  GObject *self = gtk_builder_get_object (builder, id);
+
+  g_signal_connect_object (self, "notify::selected", on_changed, owner, G_CONNECT_SWAPPED);
+
+  return GTK_DROP_DOWN (self);
 }
 
 /**

@@ -25,6 +25,7 @@ typedef struct
   WeftFlameCanvas *flame;
   WeftChartCanvas *chart;
   WeftTableWidget *table;
+  AdwBin *other_page;
   AdwStatusPage *status;
 
   WeftReport *report;
@@ -264,6 +265,7 @@ weft_report_view_class_init (WeftReportViewClass *klass)
   gtk_widget_class_bind_template_child_private (widget_class, WeftReportView, chart);
   gtk_widget_class_bind_template_child_private (widget_class, WeftReportView, table);
   gtk_widget_class_bind_template_child_private (widget_class, WeftReportView, status);
+  gtk_widget_class_bind_template_child_private (widget_class, WeftReportView, other_page);
 }
 
 static void
@@ -301,7 +303,26 @@ weft_report_view_set_remark (WeftReportView *self, const char *remark)
   gtk_label_set_text (get_private (self)->remark, printable);
 }
 
-/* In place of a report. */
+static void
+show_page (WeftReportView *self, GtkWidget *page)
+{
+  WeftReportViewPrivate *priv = get_private (self);
+
+  gtk_widget_set_visible (GTK_WIDGET (priv->note), FALSE);
+  gtk_stack_set_visible_child (priv->pages, page);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "canvas", NULL);
+  weft_table_widget_set_table (priv->table, NULL);
+  g_clear_pointer (&priv->report, weft_report_unref);
+}
+
+/* In place of a report; likewise the next function. */
+void
+weft_report_view_show_widget (WeftReportView *self, GtkWidget *widget)
+{
+  adw_bin_set_child (get_private (self)->other_page, widget);
+  show_page (self, GTK_WIDGET (get_private (self)->other_page));
+}
+
 void
 weft_report_view_show_message (WeftReportView *self, const char *message)
 {
@@ -309,8 +330,6 @@ weft_report_view_show_message (WeftReportView *self, const char *message)
   g_autofree char *printable = weft_format_printable (message);
   g_autofree char *markup = g_markup_escape_text (printable, -1);
 
-  gtk_widget_set_visible (GTK_WIDGET (priv->note), FALSE);
   adw_status_page_set_description (priv->status, markup);
-  gtk_stack_set_visible_child (priv->pages, GTK_WIDGET (priv->status));
-  weft_table_widget_set_table (priv->table, NULL);
+  show_page (self, GTK_WIDGET (priv->status));
 }

@@ -31,6 +31,7 @@ WeftReport *weft_report_view_get_report (WeftReportView *self);
 /* For subclasses. */
 void weft_report_view_set_controls (WeftReportView *self, GtkWidget *controls);
 void weft_report_view_set_remark (WeftReportView *self, const char *remark);
+void weft_report_view_show_widget (WeftReportView *self, GtkWidget *widget);
 void weft_report_view_show_message (WeftReportView *self, const char *message);
 
 G_END_DECLS

@@ -7,6 +7,7 @@
 #include "app/search/weft-finder.h"
 #include "app/statistics/weft-choices.h"
 #include "describe/weft-description.h"
+#include "statistics/weft-runs.h"
 
 struct _WeftStatisticsView
 {
@@ -17,6 +18,8 @@ struct _WeftStatisticsView
   GtkDropDown *metrics;
   GtkDropDown *divisors;
   GtkDropDown *parts;
+  GtkDropDown *regions;
+  GtkDropDown *axes;
   GtkToggleButton *colours;
   GtkWidget *dock;
 
@@ -36,6 +39,25 @@ start_subject (WeftStatisticsView *self, WeftSubject *subject)
 {
   weft_subject_init (subject, weft_session_get_trace (get_session (self)));
   subject->profile = weft_drop_down_get_choice (self->runs);
+}
+
+static const WeftReportKind *
+get_kind (WeftStatisticsView *self)
+{
+  guint count;
+  const WeftReportKind *kinds = weft_report_kinds_get (&count);
+
+  return weft_drop_down_get_choice (self->reports) < count
+             ? &kinds[weft_drop_down_get_choice (self->reports)]
+             : NULL;
+}
+
+static void
+show_if (GtkDropDown *drop_down, gboolean applies)
+{
+  gtk_widget_set_visible (
+      GTK_WIDGET (drop_down),
+      applies && g_list_model_get_n_items (gtk_drop_down_get_model (drop_down)) > 1);
 }
 
 static WeftQuantity
@@ -68,15 +90,15 @@ weft_statistics_view_choose (WeftReportView *view, WeftSubject *subject)
 {
   WeftStatisticsView *self = WEFT_STATISTICS_VIEW (view);
   const WeftRange *measured = weft_session_get_measured_range (get_session (self));
-  guint32 report = weft_drop_down_get_choice (self->reports);
   g_autofree char *remark = NULL;
-  guint n_kinds;
 
   start_subject (self, subject);
   if (subject->profile != WEFT_NONE)
     {
       subject->metric = weft_drop_down_get_choice (self->metrics);
       subject->part = weft_drop_down_get_choice (self->parts);
+      subject->region = weft_drop_down_get_choice (self->regions);
+      subject->axis = weft_drop_down_get_choice (self->axes);
     }
   else
     {
@@ -88,15 +110,21 @@ weft_statistics_view_choose (WeftReportView *view, WeftSubject *subject)
     }
   weft_report_view_set_remark (view, remark != NULL ? remark : "");
 
-  return report != WEFT_NONE ? &weft_report_kinds_get (&n_kinds)[report] : NULL;
+  return get_kind (self);
 }
 
 static void
 on_choice_changed (WeftStatisticsView *self)
 {
+  gboolean spans_runs = get_kind (self) != NULL && g_str_equal (get_kind (self)->id, "runs");
+
   if (self->is_filling)
     return;
 
+  show_if (self->runs, !spans_runs);
+  show_if (self->parts, !spans_runs);
+  show_if (self->regions, spans_runs);
+  show_if (self->axes, spans_runs);
   gtk_widget_set_visible (GTK_WIDGET (self->colours), !weft_quantity_is_time (get_quantity (self)));
   weft_finder_set_colouring (weft_finder_for_session (get_session (self)),
                              gtk_toggle_button_get_active (self->colours) ? get_quantity (self)
@@ -132,7 +160,7 @@ offer_metrics (WeftStatisticsView *self, const WeftSubject *subject)
 {
   WeftProfile *profile = weft_subject_get_profile (subject);
   g_autoptr (GArray) counters = weft_trace_list_counters (subject->trace);
-  GtkStringList *metrics = weft_choices_new ();
+  GtkStringList *metrics = weft_choices_new_for_metrics (profile);
   GtkStringList *divisors = weft_choices_new ();
   GtkStringList *parts = weft_choices_new ();
 
@@ -149,8 +177,6 @@ offer_metrics (WeftStatisticsView *self, const WeftSubject *subject)
     }
 
   weft_choices_add (parts, _ ("All ranks"), WEFT_PROFILE_ALL_PARTS);
-  for (guint32 i = 0; profile != NULL && i < weft_profile_get_n_metrics (profile); i++)
-    weft_choices_add (metrics, weft_profile_get_metric_name (profile, i), i);
   if (profile != NULL && weft_profile_get_n_parts (profile) > 1)
     for (guint32 i = 0; i < weft_profile_get_n_parts (profile); i++)
       weft_choices_add (parts, weft_profile_get_part (profile, i)->label, i);
@@ -186,19 +212,30 @@ on_run_changed (WeftStatisticsView *self)
 }
 
 static void
+offer_strings (GtkDropDown *drop_down, WeftTrace *trace, const GArray *strings)
+{
+  GtkStringList *choices = weft_choices_new ();
+
+  for (guint i = 0; i < strings->len; i++)
+    {
+      WeftStringId id = g_array_index (strings, WeftStringId, i);
+
+      weft_choices_add (choices, id != 0 ? weft_trace_get_string (trace, id) : _ ("All calls"), id);
+    }
+  weft_drop_down_take_choices (drop_down, choices, 0);
+}
+
+static void
 on_trace_changed (WeftStatisticsView *self)
 {
   WeftTrace *trace = weft_session_get_trace (get_session (self));
-  g_autoptr (GPtrArray) profiles = weft_trace_dup_attachments (trace, WEFT_TYPE_PROFILE);
-  GtkStringList *runs = weft_choices_new ();
-
-  if (profiles->len == 0 || weft_trace_get_counts (trace)->spans > 0)
-    weft_choices_add (runs, _ ("Timeline"), WEFT_NONE);
-  for (guint i = 0; i < profiles->len; i++)
-    weft_choices_add (runs, weft_profile_get_title (profiles->pdata[i]), i);
+  g_autoptr (GArray) regions = weft_runs_list_regions (trace);
+  g_autoptr (GArray) keys = weft_runs_list_keys (trace);
 
   self->is_filling = TRUE;
-  weft_drop_down_take_choices (self->runs, runs, WEFT_NONE);
+  weft_drop_down_take_choices (self->runs, weft_choices_new_for_runs (trace), WEFT_NONE);
+  offer_strings (self->regions, trace, regions);
+  offer_strings (self->axes, trace, keys);
   self->is_filling = FALSE;
 
   gtk_widget_set_visible (self->dock, weft_trace_has_lanes (trace));
@@ -289,27 +326,19 @@ weft_statistics_view_class_init (WeftStatisticsViewClass *klass)
   WEFT_REPORT_VIEW_CLASS (klass)->choose = weft_statistics_view_choose;
 }
 
-static GtkDropDown *
-take_drop_down (WeftStatisticsView *self, GtkBuilder *builder, const char *id, GCallback on_changed)
-{
-  GObject *drop_down = gtk_builder_get_object (builder, id);
-
-  g_signal_connect_object (drop_down, "notify::selected", on_changed, self, G_CONNECT_SWAPPED);
-
-  return GTK_DROP_DOWN (drop_down);
-}
-
 static void
 weft_statistics_view_init (WeftStatisticsView *self)
 {
   g_autoptr (GtkBuilder) builder =
       gtk_builder_new_from_resource (WEFT_RESOURCES "weft-statistics-controls.ui");
 
-  self->reports = take_drop_down (self, builder, "reports", G_CALLBACK (on_choice_changed));
-  self->runs = take_drop_down (self, builder, "runs", G_CALLBACK (on_run_changed));
-  self->metrics = take_drop_down (self, builder, "metrics", G_CALLBACK (on_choice_changed));
-  self->divisors = take_drop_down (self, builder, "divisors", G_CALLBACK (on_choice_changed));
-  self->parts = take_drop_down (self, builder, "parts", G_CALLBACK (on_choice_changed));
+  self->reports = weft_drop_down_watch (builder, "reports", G_CALLBACK (on_choice_changed), self);
+  self->runs = weft_drop_down_watch (builder, "runs", G_CALLBACK (on_run_changed), self);
+  self->metrics = weft_drop_down_watch (builder, "metrics", G_CALLBACK (on_choice_changed), self);
+  self->divisors = weft_drop_down_watch (builder, "divisors", G_CALLBACK (on_choice_changed), self);
+  self->parts = weft_drop_down_watch (builder, "parts", G_CALLBACK (on_choice_changed), self);
+  self->regions = weft_drop_down_watch (builder, "regions", G_CALLBACK (on_choice_changed), self);
+  self->axes = weft_drop_down_watch (builder, "axes", G_CALLBACK (on_choice_changed), self);
   self->colours = GTK_TOGGLE_BUTTON (gtk_builder_get_object (builder, "colours"));
   g_signal_connect_object (self->colours, "toggled", G_CALLBACK (on_choice_changed), self,
                            G_CONNECT_SWAPPED);

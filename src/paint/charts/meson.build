@@ -1,5 +1,6 @@
 libweft_sources += files(
   'weft-chart-bars.c',
   'weft-chart-matrix.c',
+  'weft-chart-points.c',
   'weft-chart.c',
 )

@@ -11,7 +11,7 @@ G_BEGIN_DECLS
 /**
  * WeftChartLayout:
  * @plot: where the marks are
- * @cell: the side of a matrix's cell, or the height of a bar's line
+ * @cell: the side of a matrix's cell, the height of a bar's line, or else the zoom
  * @extent_x: of all the marks, of which @plot shows a part
  */
 typedef struct
@@ -32,6 +32,7 @@ typedef struct
 
 extern const WeftChartStyle _weft_bars_style;
 extern const WeftChartStyle _weft_matrix_style;
+extern const WeftChartStyle _weft_points_style;
 
 char *_weft_chart_format (const WeftChart *self, guint32 row, guint column);
 void _weft_chart_find_extremes (const WeftChart *self, guint32 *least, guint32 *greatest);

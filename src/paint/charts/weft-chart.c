@@ -13,6 +13,7 @@ get_style (const WeftChart *self)
   static const WeftChartStyle *const styles[] = {
     [WEFT_CHART_BARS] = &_weft_bars_style,
     [WEFT_CHART_MATRIX] = &_weft_matrix_style,
+    [WEFT_CHART_POINTS] = &_weft_points_style,
   };
 
   return styles[self->report->chart];
@@ -69,6 +70,9 @@ outline (const WeftChart *self, cairo_t *cr, guint32 row, WeftColour colour)
     return;
 
   box = get_style (self)->get_box (self, &layout, row);
+  if (isnan (box.x + box.y))
+    return;
+
   cairo_save (cr);
   cairo_rectangle (cr, layout.plot.x - 1, layout.plot.y - 1, layout.plot.width + 2,
                    layout.plot.height + 2);

@@ -1,0 +1,60 @@
+/* Prints the median milliseconds that the window waits for each report, and for a search, over the
+ * whole of a trace: the worst range there is. */
+
+#include "config.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "loading/weft-load.h"
+#include "search/weft-hits.h"
+#include "statistics/weft-report.h"
+
+#define ROUNDS 5
+
+static void
+work (const WeftSubject *subject, const char *id)
+{
+  const WeftReportKind *kind = weft_report_kind_find (id, subject, NULL);
+  g_autoptr (WeftReport) report = kind != NULL ? weft_report_new (kind, subject, NULL, NULL) : NULL;
+  g_autoptr (WeftCriteria) search = kind == NULL ? weft_criteria_new (subject->trace, id, WEFT_CRITERIA_SEARCH, NULL) : NULL;
+  g_autoptr (WeftHits) hits = search != NULL ? weft_hits_new (search, NULL, NULL) : NULL;
+
+  if (hits != NULL)
+    g_array_unref (weft_hits_dup_refs (hits, 0, 1));
+}
+
+static int
+compare_times (gconstpointer a, gconstpointer b)
+{
+  return WEFT_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
+}
+
+/* The arguments are the trace, and then names of reports or terms to search for. */
+int
+main (int argc, char **argv)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (argc > 1 ? argv[1] : "");
+  g_autoptr (WeftTrace) trace = weft_load (&file, 1, &(WeftLoadOptions){ 0 }, NULL, NULL);
+  g_auto (WeftSubject) subject = { 0 };
+
+  if (trace == NULL)
+    return EXIT_FAILURE;
+
+  weft_subject_init (&subject, trace);
+  for (int i = 2; i < argc; i++)
+    {
+      gint64 times[ROUNDS];
+
+      for (guint round = 0; round < ROUNDS; round++)
+        {
+          times[round] = -g_get_monotonic_time ();
+          work (&subject, argv[i]);
+          times[round] += g_get_monotonic_time ();
+        }
+      weft_sort (times, ROUNDS, sizeof *times, compare_times);
+      printf ("%.1f\n", (double) times[ROUNDS / 2] / G_TIME_SPAN_MILLISECOND);
+    }
+
+  return EXIT_SUCCESS;
+}
