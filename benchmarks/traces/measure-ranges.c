@@ -17,7 +17,8 @@ work (const WeftSubject *subject, const char *id)
 {
   const WeftReportKind *kind = weft_report_kind_find (id, subject, NULL);
   g_autoptr (WeftReport) report = kind != NULL ? weft_report_new (kind, subject, NULL, NULL) : NULL;
-  g_autoptr (WeftCriteria) search = kind == NULL ? weft_criteria_new (subject->trace, id, WEFT_CRITERIA_SEARCH, NULL) : NULL;
+  g_autoptr (WeftCriteria) search =
+      kind == NULL ? weft_criteria_new (subject->trace, id, WEFT_CRITERIA_SEARCH, NULL) : NULL;
   g_autoptr (WeftHits) hits = search != NULL ? weft_hits_new (search, NULL, NULL) : NULL;
 
   if (hits != NULL)

@@ -4,8 +4,8 @@
 
 #include <glib/gi18n.h>
 
-#include "app/weft-causality.h"
 #include "app/statistics/weft-source-window.h"
+#include "app/weft-causality.h"
 #include "app/weft-fact-row.h"
 #include "app/weft-listing-window.h"
 #include "describe/weft-describe.h"

@@ -149,7 +149,8 @@ compare_calls (const Inputs *inputs, GError **error)
 static WeftTable *
 compare (const Inputs *inputs, GError **error)
 {
-  if (weft_trace_has_graphs (inputs->before) && weft_trace_has_graphs (inputs->after) && inputs->subject.report == NULL)
+  if (weft_trace_has_graphs (inputs->before) && weft_trace_has_graphs (inputs->after)
+      && inputs->subject.report == NULL)
     return compare_graphs (inputs, error);
 
   if (weft_trace_has_statistics (inputs->before) && weft_trace_has_statistics (inputs->after))

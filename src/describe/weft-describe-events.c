@@ -30,9 +30,10 @@ add_definition (WeftDescription *self)
   weft_description_add_section (self, _ ("Definition"));
   if (name->source_file != 0)
     weft_description_take_fact (self, WEFT_FACT_SOURCE, _ ("Source"),
-                           name->source_line != 0
-                               ? g_strdup_printf ("%s:%u", file, name->source_line)
-                               : g_strdup (file), (WeftRef){ 0 });
+                                name->source_line != 0
+                                    ? g_strdup_printf ("%s:%u", file, name->source_line)
+                                    : g_strdup (file),
+                                (WeftRef){ 0 });
   weft_description_add_properties (self, name->properties);
 }
 

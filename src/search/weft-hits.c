@@ -99,20 +99,54 @@ accepts_endpoint (const Scan *self, const WeftLane *lane, WeftEndpointRef endpoi
          && weft_criteria_accepts_endpoint (self->filter, endpoint);
 }
 
+/* Without a branch, which enters and leaves would mislead half of the time. */
+static guint64
+find_named_spans (const WeftCriteria *criteria,
+                  const WeftTrack *track,
+                  guint32 first,
+                  guint32 count)
+{
+  guint64 bits = 0;
+
+  for (guint32 i = 0; i < count; i++)
+    bits |=
+        (guint64) (criteria->names[weft_name_id_get_index (weft_track_get_name (track, first + i))]
+                   & weft_track_enters (track, first + i))
+        << i;
+
+  return bits;
+}
+
+static guint64
+scan_spans (const Scan *self, const WeftTrack *track, WeftRef ref, guint32 count)
+{
+  guint32 first = ref.index;
+  guint64 bits = find_named_spans (self->search, track, first, count);
+
+  for (guint64 left = self->filter != NULL || self->search->inspects_calls ? bits : 0; left != 0;
+       left &= left - 1)
+    {
+      ref.index = first + __builtin_ctzll (left);
+      if (!accepts_call (self, weft_track_get_name (track, ref.index), ref))
+        bits ^= G_GUINT64_CONSTANT (1) << (ref.index - first);
+    }
+
+  return bits;
+}
+
 static guint64
 scan_word (const Scan *self, const WeftLane *lane, WeftRef ref, guint32 count)
 {
   guint64 bits = 0;
 
+  if (ref.kind == WEFT_REF_SPAN)
+    return scan_spans (self, &lane->tracks[ref.series], ref, count);
+
   for (guint32 i = 0; i < count; i++, ref.index++)
     {
       gboolean is_hit;
 
-      if (ref.kind == WEFT_REF_SPAN)
-        is_hit =
-            weft_track_enters (&lane->tracks[ref.series], ref.index)
-            && accepts_call (self, weft_track_get_name (&lane->tracks[ref.series], ref.index), ref);
-      else if (ref.kind == WEFT_REF_INSTANT)
+      if (ref.kind == WEFT_REF_INSTANT)
         is_hit = accepts_call (self, weft_column_get (&lane->instants.names, ref.index), ref);
       else
         is_hit = accepts_endpoint (self, lane, (WeftEndpointRef){ ref.owner, ref.index });

@@ -266,7 +266,7 @@ _weft_report_durations (WeftReport *self,
   g_autoptr (WeftCallStats) stats = NULL;
 
   times.quantity = WEFT_QUANTITY_DEFAULT;
-  if ((stats = weft_call_stats_new (&times, WEFT_DETAIL_FUNCTION, cancellable, error)) != NULL)
+  if ((stats = weft_call_stats_new (&times, WEFT_DETAIL_DURATIONS, cancellable, error)) != NULL)
     _weft_report_add_histogram (self, &stats->durations, stats->unit);
 
   return stats != NULL;

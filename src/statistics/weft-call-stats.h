@@ -41,7 +41,8 @@ void weft_tally_add (WeftTally *self, const WeftTally *other);
 typedef enum
 {
   WEFT_DETAIL_FUNCTION,
-  WEFT_DETAIL_CALLER, /* a node under the root stands for a caller, whatever called that */
+  WEFT_DETAIL_DURATIONS, /* the same, and there is a histogram */
+  WEFT_DETAIL_CALLER,    /* a node under the root stands for a caller, whatever called that */
   WEFT_DETAIL_PATH,
 } WeftDetail;
 
@@ -51,7 +52,7 @@ typedef enum
  * @tallies: (array length=n_nodes): by node of that profile
  * @shares: (element-type WeftProfileCell): each node's own amount in each part, part after part.
  *   Empty for a quotient, and where a profile does not tell
- * @durations: of single calls
+ * @durations: of single calls, if the detail asks for them
  * @depth_limit: if there are too many paths, deeper calls have no nodes; else %WEFT_NONE
  *
  * The calls of a subject, by call path. Every table of calls is made from this.

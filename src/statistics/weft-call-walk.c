@@ -128,7 +128,7 @@ get_span (const Walker *self, guint32 edge)
 }
 
 /* The caller is just below @call on the stack, here and in the next function. */
-static inline void
+G_ALWAYS_INLINE static inline void
 enter (Walker *self, Call *call, const WeftTrack *track, guint32 edge, double now)
 {
   WeftNameId name = weft_track_get_name (track, edge);
@@ -143,7 +143,7 @@ enter (Walker *self, Call *call, const WeftTrack *track, guint32 edge, double no
       return;
     }
 
-  if (self->detail == WEFT_DETAIL_FUNCTION || caller->name == 0)
+  if (self->detail <= WEFT_DETAIL_DURATIONS || caller->name == 0)
     path = find_function (self, name);
   else
     path = find_path (
@@ -154,7 +154,7 @@ enter (Walker *self, Call *call, const WeftTrack *track, guint32 edge, double no
   *call = (Call){ path, edge, name, TRUE, now, 0 };
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 leave (Walker *self, Call *call, double now)
 {
   Path *path = &weft_vector_index (&self->paths, Path, call->path);
@@ -185,8 +185,9 @@ leave (Walker *self, Call *call, double now)
       path->tally.greatest = total;
       path->tally.example = get_span (self, call->edge);
     }
-  weft_histogram_add (&self->durations, (gint64) CLAMP (total, 0, (double) WEFT_TIME_LIMIT),
-                      weft_name_id_get_category (path->node.name), get_span (self, call->edge));
+  if (self->detail == WEFT_DETAIL_DURATIONS)
+    weft_histogram_add (&self->durations, (gint64) CLAMP (total, 0, (double) WEFT_TIME_LIMIT),
+                        weft_name_id_get_category (path->node.name), get_span (self, call->edge));
 }
 
 static void

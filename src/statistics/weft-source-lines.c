@@ -20,7 +20,8 @@ find_file (const char *path, const char *folder)
         return g_steal_pointer (&candidate);
     }
 
-  return g_path_is_absolute (path) && g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_strdup (path) : NULL;
+  return g_path_is_absolute (path) && g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_strdup (path)
+                                                                                 : NULL;
 }
 
 /**

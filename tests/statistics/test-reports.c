@@ -357,8 +357,12 @@ test_devices (void)
 
   info.kind = WEFT_LANE_DEVICE;
   lane = weft_builder_open_lane (builder, weft_builder_add_lane (builder, &info));
-  weft_lane_builder_add_span (lane, (WeftRange){ 0, 10 }, weft_catalog_add_plain_name (catalog, "copy", WEFT_CATEGORY_TRANSFER), WEFT_SPAN_NESTED, 0);
-  weft_lane_builder_add_span (lane, (WeftRange){ 30, 100 }, weft_catalog_add_plain_name (catalog, "saxpy", WEFT_CATEGORY_DEVICE), WEFT_SPAN_NESTED, 0);
+  weft_lane_builder_add_span (lane, (WeftRange){ 0, 10 },
+                              weft_catalog_add_plain_name (catalog, "copy", WEFT_CATEGORY_TRANSFER),
+                              WEFT_SPAN_NESTED, 0);
+  weft_lane_builder_add_span (lane, (WeftRange){ 30, 100 },
+                              weft_catalog_add_plain_name (catalog, "saxpy", WEFT_CATEGORY_DEVICE),
+                              WEFT_SPAN_NESTED, 0);
   trace = weft_builder_finish (builder, NULL);
   weft_subject_init (&subject, trace);
   subject.range = (WeftRange){ 4, 44 };

@@ -40,7 +40,8 @@ static void
 run_reading (gpointer data, GCancellable *cancellable)
 {
   Reading *reading = data;
-  g_autofree char *text = weft_read_source_file (weft_trace_get_string (reading->trace, reading->file), reading->folder, &reading->error);
+  g_autofree char *text = weft_read_source_file (
+      weft_trace_get_string (reading->trace, reading->file), reading->folder, &reading->error);
 
   if (text != NULL)
     reading->lines = weft_source_lines_to_table (reading->trace, reading->file, text);
@@ -143,7 +144,8 @@ weft_source_window_class_init (WeftSourceWindowClass *klass)
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 
   g_type_ensure (WEFT_TYPE_TABLE_WIDGET);
-  gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCES "weft-source-window.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               WEFT_RESOURCES "weft-source-window.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftSourceWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, WeftSourceWindow, lines);
   gtk_widget_class_bind_template_child (widget_class, WeftSourceWindow, missing);
@@ -160,7 +162,8 @@ void
 weft_source_window_present (GtkWidget *parent, WeftSession *session, WeftNameId name)
 {
   WeftTrace *trace = weft_session_get_trace (session);
-  WeftSourceWindow *self = g_object_new (WEFT_TYPE_SOURCE_WINDOW, "transient-for", gtk_widget_get_root (parent), NULL);
+  WeftSourceWindow *self =
+      g_object_new (WEFT_TYPE_SOURCE_WINDOW, "transient-for", gtk_widget_get_root (parent), NULL);
   g_autofree char *title = NULL;
 
   self->session = g_object_ref (session);
