@@ -203,8 +203,11 @@ test_snapshots_share_finished_lanes (void)
     }
 
   weft_builder_close_lane (builder, lanes[0]);
-  for (; snapshot == NULL; g_usleep (10000))
-    weft_builder_publish (builder);
+  while (snapshot == NULL)
+    {
+      g_usleep (10000);
+      weft_builder_publish (builder);
+    }
   trace = weft_builder_finish (builder, NULL);
 
   g_assert_false (weft_trace_is_final (snapshot));
