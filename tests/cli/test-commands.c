@@ -1,5 +1,7 @@
 #include "config.h"
 
+#include <unistd.h>
+
 #include "loading/weft-overwriting.h"
 #include "support/weft-test.h"
 
@@ -170,6 +172,37 @@ test_parts_of_inputs_are_never_written (void)
     }
 }
 
+static void
+assert_starts_with (const char *path, const char *start)
+{
+  g_autofree char *contents = NULL;
+
+  g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
+  g_assert_true (g_str_has_prefix (contents, start));
+}
+
+static void
+test_output_through_a_link (void)
+{
+  int (*const make_link[]) (const char *, const char *) = { symlink, link };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (make_link); i++)
+    {
+      g_autofree char *target = weft_test_write (i == 0 ? "soft/old" : "hard/old", "old", -1);
+      g_autofree char *output = g_strconcat (target, ".link", NULL);
+      g_auto (WeftTestRun) query = { 0 };
+
+      g_assert_no_errno (make_link[i](target, output));
+      assert_refused (weft_test_run_cli ("query", "select *", "absent", "-o", output, NULL), 1,
+                      "absent");
+      assert_starts_with (target, "old");
+
+      query = weft_test_run_cli ("query", "select kind format csv", ring, "-o", output, NULL);
+      g_assert_cmpint (query.status, ==, 0);
+      assert_starts_with (target, "kind");
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -185,6 +218,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/inputs-are-never-written", test_inputs_are_never_written);
   g_test_add_func ("/cli/parts-of-inputs-are-never-written",
                    test_parts_of_inputs_are_never_written);
+  g_test_add_func ("/cli/output-through-a-link", test_output_through_a_link);
   g_test_add_func ("/cli/empty-name", test_empty_name);
   g_test_add_func ("/cli/link-to-an-anchor", test_link_to_an_anchor);
 
