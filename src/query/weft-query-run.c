@@ -311,7 +311,7 @@ weft_query_run_finish (WeftQueryRun *self, GError **error)
     return FALSE;
   if (refused != NULL)
     return weft_fail (error, WEFT_ERROR_USAGE,
-                      _ ("“%s” is no value of “%s”. Write a plain number like those in its column, "
+                      _ ("“%s” is no value of “%s”. Write it in digits alone, "
                          "with no unit or exponent"),
                       refused->literal, refused->attribute);
   if (self->sink == NULL)
