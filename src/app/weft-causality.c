@@ -90,7 +90,7 @@ run_selection_job (gpointer data, GCancellable *cancellable)
 {
   SelectionJob *job = data;
   g_autoptr (WeftCauses) own = job->logical == NULL ? weft_causes_new (job->trace) : NULL;
-  const WeftCauses *causes = own != NULL ? own : job->logical->causes;
+  const WeftCauses *causes = job->logical != NULL ? job->logical->causes : own;
 
   if (job->wants_cone)
     job->cone = weft_cone_new (causes, job->first);

@@ -299,6 +299,7 @@ parse_time (WeftTrace *trace, const char *text, WeftTime *ticks, GError **error)
     const char *suffix;
     double nanoseconds;
   } units[] = { { "", 1 }, { "ns", 1 }, { "us", 1e3 }, { "µs", 1e3 }, { "ms", 1e6 }, { "s", 1e9 } };
+  const WeftTime limit = WEFT_TIME_LIMIT;
   guint64 rate = weft_trace_get_ticks_per_second (trace);
   char *suffix;
   double number = text != NULL ? g_ascii_strtod (text, &suffix) : 0;
@@ -313,8 +314,7 @@ parse_time (WeftTrace *trace, const char *text, WeftTime *ticks, GError **error)
               ? (long double) number - weft_trace_get_recorded_range (trace).begin
               : (long double) (number * units[i].nanoseconds) * rate / WEFT_NANOSECONDS_PER_SECOND;
 
-      if (g_str_equal (suffix + strspn (suffix, " "), units[i].suffix)
-          && fabsl (exact) < WEFT_TIME_LIMIT)
+      if (g_str_equal (suffix + strspn (suffix, " "), units[i].suffix) && fabsl (exact) < limit)
         {
           *ticks = llroundl (exact);
           return TRUE;

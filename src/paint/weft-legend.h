@@ -14,8 +14,8 @@ G_BEGIN_DECLS
  */
 typedef struct
 {
-  WeftColour colour;
   const char *label;
+  WeftColour colour;
   gboolean is_line;
 } WeftLegendEntry;
 

@@ -90,7 +90,7 @@ weft_test_window_leave (WeftWindow *window)
 {
   g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &window);
   gtk_window_destroy (GTK_WINDOW (window));
-  weft_test_wait_for (window == NULL);
+  weft_test_wait_for (g_atomic_pointer_get (&window) == NULL);
 }
 
 void

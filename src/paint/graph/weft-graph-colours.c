@@ -123,7 +123,7 @@ weft_graph_get_change_sign (WeftChange change)
 static void
 add_entry (GArray *entries, WeftColour colour, const char *label)
 {
-  g_array_append_vals (entries, &(WeftLegendEntry){ colour, label, FALSE }, 1);
+  g_array_append_vals (entries, &(WeftLegendEntry){ .label = label, .colour = colour }, 1);
 }
 
 static void
@@ -153,11 +153,12 @@ add_edge_kinds (GArray *entries, const WeftPalette *palette, const WeftGraphScen
 
   for (guint i = 0; i < graph->dialect->n_edge_kinds; i++)
     if (is_shown[i])
-      g_array_append_vals (
-          entries,
-          &(WeftLegendEntry){ weft_graph_shade_line (palette, graph->dialect->edge_kinds[i].rgb),
-                              _ (graph->dialect->edge_kinds[i].label), .is_line = TRUE },
-          1);
+      g_array_append_vals (entries,
+                           &(WeftLegendEntry){ .colour = weft_graph_shade_line (
+                                                   palette, graph->dialect->edge_kinds[i].rgb),
+                                               .label = _ (graph->dialect->edge_kinds[i].label),
+                                               .is_line = TRUE },
+                           1);
 }
 
 static void

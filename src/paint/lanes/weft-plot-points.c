@@ -169,8 +169,9 @@ void
 _weft_paint_joint_density (const WeftScene *scene, WeftRaster *raster)
 {
   g_autoptr (GArray) lanes = _weft_scene_list_visible_lanes (scene);
-  guint n_cells = MAX (
-      MIN (JOINT_DENSITY_SEARCHES / MAX (lanes->len, 1), scene->viewport.width / DENSITY_CELL), 1);
+  guint n_cells = MAX (MIN ((double) JOINT_DENSITY_SEARCHES / MAX (lanes->len, 1),
+                            scene->viewport.width / DENSITY_CELL),
+                       1);
   g_autofree WeftTime *bounds = g_new (WeftTime, n_cells + 1);
   g_autofree guint32 *counts = g_new (guint32, n_cells + 1);
   g_autofree guint64 *totals = g_new0 (guint64, n_cells);
