@@ -401,10 +401,29 @@ weft_graph_view_class_init (WeftGraphViewClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_page_changed);
 }
 
+/* A newer GTK gives the focus to the menu's button once the menu has closed. */
+static gboolean
+take_keys_from_button (GtkWidget *canvas, GdkFrameClock *clock, gpointer data)
+{
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (canvas));
+
+  if (focus != NULL && GTK_IS_MENU_BUTTON (gtk_widget_get_parent (focus)))
+    gtk_widget_grab_focus (canvas);
+
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_popover_closed (GtkWidget *canvas)
+{
+  gtk_widget_grab_focus (canvas);
+  gtk_widget_add_tick_callback (canvas, take_keys_from_button, NULL, NULL);
+}
+
 static void
 return_keys_after (WeftGraphView *self, gpointer popover)
 {
-  g_signal_connect_object (popover, "closed", G_CALLBACK (gtk_widget_grab_focus), self->canvas,
+  g_signal_connect_object (popover, "closed", G_CALLBACK (on_popover_closed), self->canvas,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
 
