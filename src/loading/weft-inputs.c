@@ -155,6 +155,9 @@ fail_unknown (const char *head, gsize length, GError **error)
 
   if (length == 0)
     return weft_fail (error, WEFT_ERROR_UNKNOWN_FORMAT, _ ("The file is empty"));
+  if (g_content_type_is_a (type, "application/x-tar"))
+    return weft_fail (error, WEFT_ERROR_UNKNOWN_FORMAT,
+                      _ ("The archive holds several files; unpack it and open the folder"));
 
   for (const WeftLoader *const *loader = weft_registry_get_loaders (); *loader != NULL; loader++)
     g_string_append_printf (titles, titles->len == 0 ? "%s" : ", %s", _ ((*loader)->title));

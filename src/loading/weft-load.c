@@ -141,6 +141,27 @@ visit_input (Load *self, WeftInput *input, const WeftLoader *chosen, GError **er
   return TRUE;
 }
 
+/* A process that died before it wrote anything leaves a file that only its name tells from others.
+ */
+static void
+report_empty_inputs (Load *self, const GArray *inputs)
+{
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      const WeftInput *input = &g_array_index (inputs, WeftInput, i);
+      const char *name = weft_source_get_name (input->source);
+      gsize length;
+
+      for (const char *const *pattern = self->loader->patterns;
+           input->loader == NULL && pattern != NULL && *pattern != NULL; pattern++)
+        if (g_pattern_match_simple (*pattern, name)
+            && weft_source_peek (input->source, 1, &length, NULL) != NULL && length == 0)
+          weft_builder_report (self->builder, WEFT_SEVERITY_LOSS, "%s: %s", name,
+                               _ ("The file is empty"));
+      weft_source_close (input->source);
+    }
+}
+
 static gboolean
 read_inputs (Load *self,
              GArray *inputs,
@@ -177,9 +198,12 @@ read_inputs (Load *self,
                       _ ("%s: The folder holds no file that Weft knows"), title);
 
   if (self->n_ignored > 0 && self->loader->inputs != WEFT_INPUTS_ONE)
-    weft_builder_report (self->builder, WEFT_SEVERITY_NOTE,
-                         _ ("Files in the folder that are empty or in no known format: %u"),
-                         self->n_ignored);
+    {
+      report_empty_inputs (self, inputs);
+      weft_builder_report (self->builder, WEFT_SEVERITY_NOTE,
+                           _ ("Files in the folder that are empty or in no known format: %u"),
+                           self->n_ignored);
+    }
 
   return TRUE;
 }

@@ -168,6 +168,36 @@ test_refusals (void)
 }
 
 static void
+test_empty_rank_is_a_loss (void)
+{
+  g_autofree char *folder = weft_test_copy_folder ("data/samples/caliper-mpi");
+  g_autofree char *stray = g_build_filename (folder, "job.log", NULL);
+  g_autofree char *rank = g_build_filename (folder, "dead.cali", NULL);
+  g_autoptr (WeftTrace) whole = NULL;
+  g_autoptr (WeftTrace) partial = NULL;
+
+  g_assert_true (g_file_set_contents (stray, "", 0, NULL));
+  whole = weft_test_load (folder);
+  g_assert_true (weft_trace_is_complete (whole));
+
+  g_assert_true (g_file_set_contents (rank, "", 0, NULL));
+  partial = weft_test_load (folder);
+  g_assert_false (weft_trace_is_complete (partial));
+  g_assert_true (weft_test_has_diagnostic (partial, "dead.cali: The file is empty"));
+}
+
+static void
+test_tarball (void)
+{
+  g_autofree char *folder = weft_test_source_path ("data/samples/eztrace-late");
+  g_autofree char *tarball = weft_test_scratch_path ("run.tar.gz");
+  g_auto (WeftTestRun) tar =
+      weft_test_spawn ((const char *[]){ "tar", "-czf", tarball, "-C", folder, ".", NULL });
+
+  assert_fails (tarball, WEFT_ERROR_UNKNOWN_FORMAT, "unpack it");
+}
+
+static void
 test_cancelled (void)
 {
   g_autofree char *path = weft_test_source_path ("data/samples/eztrace-late");
@@ -227,6 +257,8 @@ main (int argc, char **argv)
   g_test_add_func ("/source/gzip-members", test_gzip_members);
   g_test_add_func ("/load/checksum", test_every_loader_sees_the_checksum);
   g_test_add_func ("/load/refusals", test_refusals);
+  g_test_add_func ("/load/empty-rank", test_empty_rank_is_a_loss);
+  g_test_add_func ("/load/tarball", test_tarball);
   g_test_add_func ("/load/cancelled", test_cancelled);
   g_test_add_func ("/load/snapshots", test_snapshots_share_finished_lanes);
 
