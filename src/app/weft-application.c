@@ -233,6 +233,7 @@ weft_application_startup (GApplication *application)
     { "win.view::statistics", "<Alt>4" },
     { "win.view::tables", "<Alt>5" },
     { "win.view::query", "<Alt>6" },
+    { "win.view::compare", "<Alt>7" },
   };
   WeftApplication *self = WEFT_APPLICATION (application);
 
