@@ -54,7 +54,7 @@ main (int argc, char **argv)
           times[round] += g_get_monotonic_time ();
         }
       weft_sort (times, ROUNDS, sizeof *times, compare_times);
-      printf ("%.1f\n", (double) times[ROUNDS / 2] / G_TIME_SPAN_MILLISECOND);
+      printf ("%.1f\n", times[ROUNDS / 2] * 1e-3);
     }
 
   return EXIT_SUCCESS;

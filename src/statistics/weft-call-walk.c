@@ -10,6 +10,8 @@
 /* A fixed number, so that sums round in the same way on every machine. */
 #define MOST_WALKERS 32
 
+#define LONGEST_BINNED 0x1p62
+
 /* Shared among the walkers, unless that leaves each fewer than the second. */
 #define MOST_PATHS 400000
 #define FEWEST_PATHS 40000
@@ -186,7 +188,7 @@ leave (Walker *self, Call *call, double now)
       path->tally.example = get_span (self, call->edge);
     }
   if (self->detail == WEFT_DETAIL_DURATIONS)
-    weft_histogram_add (&self->durations, (gint64) CLAMP (total, 0, (double) WEFT_TIME_LIMIT),
+    weft_histogram_add (&self->durations, (gint64) CLAMP (total, 0, LONGEST_BINNED),
                         weft_name_id_get_category (path->node.name), get_span (self, call->edge));
 }
 

@@ -8,6 +8,15 @@
 #include "statistics/weft-call-stats.h"
 #include "util/weft-error.h"
 
+/* A path from a trace may name anything. What the kernel makes up as it is read has no size. */
+static goffset
+get_size (const char *path)
+{
+  GStatBuf status;
+
+  return g_stat (path, &status) == 0 && S_ISREG (status.st_mode) ? status.st_size : 0;
+}
+
 /* The trace was often recorded on another machine, so ever shorter ends of @path are tried. */
 static char *
 find_file (const char *path, const char *folder)
@@ -16,11 +25,11 @@ find_file (const char *path, const char *folder)
     {
       g_autofree char *candidate = g_build_filename (folder, end, NULL);
 
-      if (g_file_test (candidate, G_FILE_TEST_IS_REGULAR))
+      if (get_size (candidate) > 0)
         return g_steal_pointer (&candidate);
     }
 
-  return g_path_is_absolute (path) && g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_strdup (path)
+  return g_path_is_absolute (path) && get_size (path) > 0 ? g_strdup (path)
                                                                                  : NULL;
 }
 
@@ -36,12 +45,11 @@ weft_read_source_file (const char *path, const char *folder, GError **error)
 {
   g_autofree char *found = find_file (path, folder);
   g_autofree char *contents = NULL;
-  GStatBuf status;
   gsize length;
 
   if (found == NULL)
     weft_fail (error, WEFT_ERROR_UNSUPPORTED, _ ("%s was not found"), path);
-  else if (g_stat (found, &status) == 0 && status.st_size > WEFT_SOURCE_MAX_BYTES)
+  else if (get_size (found) > WEFT_SOURCE_MAX_BYTES)
     weft_fail (error, WEFT_ERROR_LIMIT, _ ("%s is too large for a source file"), found);
   else if (g_file_get_contents (found, &contents, &length, error))
     return g_utf8_make_valid (contents, (gssize) length);

@@ -83,7 +83,7 @@ arrange (WeftReportView *self, const WeftReport *report)
       priv->paned,
       is_flame
           ? CLAMP (report->tree->n_rows, FEWEST_FLAME_ROWS, MOST_FLAME_ROWS) * WEFT_FLAME_ROW_HEIGHT
-                + WEFT_LEGEND_HEIGHT + WEFT_FLAME_ROW_HEIGHT / 2
+                + WEFT_LEGEND_HEIGHT + WEFT_FLAME_ROW_HEIGHT / 2.0
           : gtk_widget_get_width (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self))))
                 * CHART_SHARE);
   if (has_focus)

@@ -297,11 +297,8 @@ weft_tint_get_colours (const WeftTint *self, const WeftPalette *palette)
 void
 weft_tint_list_legend (const WeftTint *self, const WeftPalette *palette, GArray *entries)
 {
-  WeftLegendEntry scale[2 + N_SHADES] = { { .label = self->labels[0] },
-                                          { .label = self->labels[1] } };
-
+  g_array_append_vals (entries, &(WeftLegendEntry){ .label = self->labels[0] }, 1);
+  g_array_append_vals (entries, &(WeftLegendEntry){ .label = self->labels[1] }, 1);
   for (guint shade = 1; shade <= N_SHADES; shade++)
-    scale[1 + shade].colour = weft_tint_get_colours (self, palette)[shade];
-  scale[1 + N_SHADES].label = self->labels[2];
-  g_array_append_vals (entries, scale, G_N_ELEMENTS (scale));
+    g_array_append_vals (entries, &(WeftLegendEntry){ .colour = weft_tint_get_colours (self, palette)[shade], .label = shade == N_SHADES ? self->labels[2] : NULL }, 1);
 }
