@@ -238,16 +238,19 @@ weft_criteria_inspect_call (const WeftCriteria *self, WeftRef ref)
 }
 
 /* A process goes by its rank or, without one, by the number of its first lane. */
+static guint32
+get_process_number (WeftTrace *trace, WeftLaneId lane)
+{
+  const WeftLaneInfo *info = weft_trace_get_lane_info (trace, lane);
+
+  return info->rank != WEFT_NONE ? info->rank : info->process;
+}
+
 static gboolean
 matches_process (const WeftCriteria *self, const Test *test, WeftLaneId lane)
 {
-  const WeftLaneInfo *info = lane < weft_trace_get_n_lanes (self->trace)
-                                 ? weft_trace_get_lane_info (self->trace, lane)
-                                 : NULL;
-
-  return info != NULL
-         && weft_term_matches_number (test->term,
-                                      info->rank != WEFT_NONE ? info->rank : info->process);
+  return lane < weft_trace_get_n_lanes (self->trace)
+         && weft_term_matches_number (test->term, get_process_number (self->trace, lane));
 }
 
 static gboolean
@@ -321,4 +324,38 @@ weft_criteria_accepts_endpoint (const WeftCriteria *self, WeftEndpointRef endpoi
     }
 
   return TRUE;
+}
+
+/**
+ * weft_criteria_dup_text_like:
+ *
+ * Returns: (transfer full) (nullable): terms for the calls with the name of @ref, the messages
+ * between its two processes, or the events of the lane that it is
+ */
+char *
+weft_criteria_dup_text_like (WeftTrace *trace, WeftRef ref)
+{
+  const char *name =
+      weft_catalog_get_name_text (weft_trace_get_catalog (trace), weft_trace_get_name (trace, ref));
+  g_autofree char *escaped = g_regex_escape_string (name, -1);
+  WeftEndpointRef own = { ref.owner, ref.index };
+  WeftLaneId other;
+  gboolean is_send;
+
+  if (ref.kind == WEFT_REF_LANE)
+    return g_strdup_printf ("lane=%u", ref.owner);
+  if (*name != '\0')
+    return strchr (name, '"') == NULL ? g_strdup_printf ("name=\"%s\"", name)
+                                      : g_strdup_printf ("/^%s$/", escaped);
+  if (ref.kind != WEFT_REF_ENDPOINT
+      || (other = weft_trace_get_partner (trace, own).lane) == WEFT_NONE)
+    return NULL;
+
+  is_send =
+      weft_endpoints_get_channel (&weft_trace_get_lane (trace, own.lane)->endpoints, own.row)->role
+      == WEFT_ROLE_SEND;
+
+  return g_strdup_printf ("sender=%u receiver=%u",
+                          get_process_number (trace, is_send ? own.lane : other),
+                          get_process_number (trace, is_send ? other : own.lane));
 }

@@ -38,6 +38,7 @@ weft_criteria_new (WeftTrace *trace, const char *text, WeftCriteriaUse use, GErr
 WeftCriteria *weft_criteria_ref (WeftCriteria *self);
 void weft_criteria_unref (WeftCriteria *self);
 
+char *weft_criteria_dup_text_like (WeftTrace *trace, WeftRef ref);
 gboolean weft_criteria_inspect_call (const WeftCriteria *self, WeftRef ref);
 
 /* In the next three, %NULL accepts everything. */

@@ -29,8 +29,7 @@ find_file (const char *path, const char *folder)
         return g_steal_pointer (&candidate);
     }
 
-  return g_path_is_absolute (path) && get_size (path) > 0 ? g_strdup (path)
-                                                                                 : NULL;
+  return g_path_is_absolute (path) && get_size (path) > 0 ? g_strdup (path) : NULL;
 }
 
 /**

@@ -96,6 +96,14 @@ test_cell_to_message (void)
       weft_trace_get_lane_info (trace, weft_trace_get_partner (trace, send).lane)->rank, ==,
       weft_table_get_cell (report->table, 1, 1).integer);
 
+  gtk_widget_activate_action (GTK_WIDGET (canvas), "search.similar", NULL);
+  weft_test_wait_for (weft_test_find_widget (window, GTK_TYPE_SEARCH_ENTRY) != NULL);
+  g_assert_cmpstr (gtk_editable_get_text (weft_test_find_widget (window, GTK_TYPE_SEARCH_ENTRY)),
+                   ==, "sender=1 receiver=2");
+  weft_test_input (GTK_WIDGET (window), "key Escape");
+  gtk_widget_grab_focus (GTK_WIDGET (canvas));
+
+  box = weft_chart_get_box (chart, 1);
   weft_test_input (GTK_WIDGET (canvas), "key plus");
   g_assert_cmpfloat (weft_chart_get_box (chart, 1).width, >, box.width);
 

@@ -99,7 +99,7 @@ on_resized (WeftEventList *self)
     g_object_set (self->rows, "page-size", (double) count, "page-increment", (double) count, NULL);
   if (table != NULL
       && weft_table_get_n_rows (table) < MIN (
-             gtk_widget_get_height (GTK_WIDGET (self)) / LOWEST_ROW,
+             floor ((double) gtk_widget_get_height (GTK_WIDGET (self)) / LOWEST_ROW),
              floor (gtk_adjustment_get_upper (self->rows) - gtk_adjustment_get_value (self->rows))))
     queue_fill (self);
 }

@@ -61,6 +61,18 @@ get_pane (WeftSearchArea *self)
 }
 
 static void
+find_similar (WeftSearchArea *self, WeftSearchPane *pane)
+{
+  g_autofree char *text = weft_criteria_dup_text_like (weft_session_get_trace (self->session),
+                                                       weft_session_get_selection (self->session));
+
+  if (text != NULL)
+    weft_search_pane_open (pane, text);
+  else
+    weft_session_tell (self->session, _ ("Select a call, a message or a lane first"));
+}
+
+static void
 activate (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   WeftSearchArea *self = WEFT_SEARCH_AREA (widget);
@@ -72,6 +84,8 @@ activate (GtkWidget *widget, const char *action, GVariant *parameter)
     weft_finder_set_filter (finder, "", NULL);
   else if ((pane = get_pane (self)) == NULL)
     return;
+  else if (g_str_equal (name, "similar"))
+    find_similar (self, pane);
   else if (g_str_equal (name, "bookmarks"))
     weft_search_pane_open_bookmarks (pane);
   else if (g_str_equal (name, "next") || g_str_equal (name, "previous"))
@@ -110,9 +124,10 @@ weft_search_area_dispose (GObject *object)
 static void
 weft_search_area_class_init (WeftSearchAreaClass *klass)
 {
-  static const char *const actions[] = { "search.open",        "search.next",
-                                         "search.previous",    "search.bookmarks",
-                                         "search.edit-filter", "search.remove-filter" };
+  static const char *const actions[] = { "search.open",         "search.similar",
+                                         "search.next",         "search.previous",
+                                         "search.bookmarks",    "search.edit-filter",
+                                         "search.remove-filter" };
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = weft_search_area_dispose;

@@ -343,6 +343,8 @@ weft_statistics_view_init (WeftStatisticsView *self)
   g_signal_connect_object (self->colours, "toggled", G_CALLBACK (on_choice_changed), self,
                            G_CONNECT_SWAPPED);
   self->dock = GTK_WIDGET (gtk_builder_get_object (builder, "dock"));
+  g_object_bind_property (self->dock, "visible", gtk_builder_get_object (builder, "similar"),
+                          "visible", G_BINDING_DEFAULT);
   weft_report_view_set_controls (WEFT_REPORT_VIEW (self),
                                  GTK_WIDGET (gtk_builder_get_object (builder, "controls")));
 }

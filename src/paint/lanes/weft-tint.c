@@ -300,5 +300,8 @@ weft_tint_list_legend (const WeftTint *self, const WeftPalette *palette, GArray 
   g_array_append_vals (entries, &(WeftLegendEntry){ .label = self->labels[0] }, 1);
   g_array_append_vals (entries, &(WeftLegendEntry){ .label = self->labels[1] }, 1);
   for (guint shade = 1; shade <= N_SHADES; shade++)
-    g_array_append_vals (entries, &(WeftLegendEntry){ .colour = weft_tint_get_colours (self, palette)[shade], .label = shade == N_SHADES ? self->labels[2] : NULL }, 1);
+    g_array_append_vals (entries,
+                         &(WeftLegendEntry){ .colour = weft_tint_get_colours (self, palette)[shade],
+                                             .label = shade == N_SHADES ? self->labels[2] : NULL },
+                         1);
 }
