@@ -45,7 +45,7 @@ main (int argc, char **argv)
   weft_subject_init (&subject, trace);
   for (int i = 2; i < argc; i++)
     {
-      gint64 times[ROUNDS];
+      gint64 times[ROUNDS], median;
 
       for (guint round = 0; round < ROUNDS; round++)
         {
@@ -54,7 +54,8 @@ main (int argc, char **argv)
           times[round] += g_get_monotonic_time ();
         }
       weft_sort (times, ROUNDS, sizeof *times, compare_times);
-      printf ("%.1f\n", times[ROUNDS / 2] * 1e-3);
+      median = times[ROUNDS / 2];
+      printf ("%.1f\n", (double) median / G_TIME_SPAN_MILLISECOND);
     }
 
   return EXIT_SUCCESS;

@@ -129,6 +129,13 @@ get_span (const Walker *self, guint32 edge)
   return (WeftRef){ WEFT_REF_SPAN, self->lane, self->track, edge };
 }
 
+static inline gboolean
+is_at_limit (const Walker *self, const Call *call)
+{
+  return self->depth_limit != WEFT_NONE
+         && weft_vector_index (&self->paths, Path, call->path).depth >= self->depth_limit;
+}
+
 /* The caller is just below @call on the stack, here and in the next function. */
 G_ALWAYS_INLINE static inline void
 enter (Walker *self, Call *call, const WeftTrack *track, guint32 edge, double now)
@@ -138,8 +145,7 @@ enter (Walker *self, Call *call, const WeftTrack *track, guint32 edge, double no
   guint32 path;
 
   if (!weft_criteria_accepts_call (self->subject->filter, name, get_span (self, edge))
-      || (self->depth_limit != WEFT_NONE
-          && weft_vector_index (&self->paths, Path, caller->path).depth >= self->depth_limit))
+      || is_at_limit (self, caller))
     {
       *call = (Call){ .path = caller->path, .name = caller->name, .entered = now };
       return;
@@ -220,10 +226,15 @@ walk_track (Walker *self, const WeftLane *lane, WeftRange range)
   for (guint32 edge = first; edge < end; edge++)
     {
       now = weft_meter_read (&meter, track->times[edge]);
-      if (weft_track_enters (track, edge))
-        enter (self, ++top, track, edge, now);
-      else
-        leave (self, top--, now);
+      if (!weft_track_enters (track, edge))
+        {
+          leave (self, top--, now);
+          continue;
+        }
+
+      enter (self, ++top, track, edge, now);
+      if (!top->is_counted && is_at_limit (self, top))
+        edge = weft_track_find_end (track, edge) - 1;
     }
 
   for (now = weft_meter_read (&meter, range.end); top > stack; top--)
@@ -299,6 +310,7 @@ weft_walk_calls (const WeftSubject *subject,
 {
   guint64 n_lanes = weft_trace_get_n_lanes (subject->trace);
   guint n_walkers = MIN (n_lanes, MOST_WALKERS);
+  guint n_scouts = stats->detail == WEFT_DETAIL_PATH && n_walkers == MOST_WALKERS;
   g_autofree Walker *walkers = g_new (Walker, n_walkers);
   WeftVector tallies = { 0 };
 
@@ -315,7 +327,13 @@ weft_walk_calls (const WeftSubject *subject,
       .lane = n_lanes * i / n_walkers,
       .end_lane = n_lanes * (i + 1) / n_walkers,
     };
-  weft_parallel_for (n_walkers, walk_lanes, walkers);
+
+  /* If the first of many meets too many paths, the others need not find that out again. */
+  if (n_scouts > 0)
+    walk_lanes (0, walkers);
+  for (guint i = 1; i < n_walkers; i++)
+    walkers[i].depth_limit = walkers[0].depth_limit;
+  weft_parallel_for (n_walkers - n_scouts, walk_lanes, walkers + n_scouts);
 
   stats->depth_limit = WEFT_NONE;
   for (guint i = 0; i < n_walkers; i++)
