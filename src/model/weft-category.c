@@ -4,8 +4,9 @@
 
 #include <glib/gi18n-lib.h>
 
+/* Untranslated, for queries and files. */
 const char *
-weft_category_get_label (WeftCategory category)
+weft_category_get_name (WeftCategory category)
 {
   static const char *const labels[WEFT_N_CATEGORIES] = {
     [WEFT_CATEGORY_NONE] = N_ ("Idle"),         [WEFT_CATEGORY_COMPUTATION] = N_ ("Computation"),
@@ -18,7 +19,13 @@ weft_category_get_label (WeftCategory category)
     [WEFT_CATEGORY_OTHER] = N_ ("Other"),       [WEFT_CATEGORY_PROBLEM] = N_ ("Problems"),
   };
 
-  return _ (labels[category]);
+  return labels[category];
+}
+
+const char *
+weft_category_get_label (WeftCategory category)
+{
+  return _ (weft_category_get_name (category));
 }
 
 /**

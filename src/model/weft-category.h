@@ -36,6 +36,7 @@ typedef enum
   for (guint left_ = (mask), category; left_ != 0 && ((category) = __builtin_ctz (left_), TRUE);   \
        left_ &= left_ - 1) /* NOLINT(bugprone-macro-parentheses) */
 
+const char *weft_category_get_name (WeftCategory category);
 const char *weft_category_get_label (WeftCategory category);
 WeftCategory weft_category_guess (const char *function);
 

@@ -147,7 +147,7 @@ get_name (Walk *self, WeftNameId id)
   if (G_UNLIKELY (name->text == NULL))
     {
       const char *category =
-          weft_trace_get_category_label (self->trace, weft_name_id_get_category (id));
+          weft_trace_get_category_name (self->trace, weft_name_id_get_category (id));
 
       name->text = _weft_scanner_get_text (
           self->scanner, weft_catalog_get_name (self->scanner->catalog, id)->text);

@@ -153,12 +153,19 @@ weft_trace_get_categories (WeftTrace *self)
   return self->contents.categories & ~(1 << WEFT_CATEGORY_NONE);
 }
 
+/* Untranslated, like every string of a trace that a query can ask for. */
 const char *
-weft_trace_get_category_label (WeftTrace *self, WeftCategory category)
+weft_trace_get_category_name (WeftTrace *self, WeftCategory category)
 {
   WeftStringId label = self->contents.category_labels[category];
 
-  return label != 0 ? weft_trace_get_string (self, label) : weft_category_get_label (category);
+  return label != 0 ? weft_trace_get_string (self, label) : weft_category_get_name (category);
+}
+
+const char *
+weft_trace_get_category_label (WeftTrace *self, WeftCategory category)
+{
+  return _ (weft_trace_get_category_name (self, category));
 }
 
 /* Empty if the loader has no preference. */

@@ -94,6 +94,7 @@ const WeftDiagnostic *weft_trace_get_diagnostics (WeftTrace *self, guint *count)
 gboolean weft_trace_is_complete (WeftTrace *self);
 gboolean weft_trace_is_final (WeftTrace *self);
 guint16 weft_trace_get_categories (WeftTrace *self);
+const char *weft_trace_get_category_name (WeftTrace *self, WeftCategory category);
 const char *weft_trace_get_category_label (WeftTrace *self, WeftCategory category);
 const char *weft_trace_get_preferred_view (WeftTrace *self);
 gpointer weft_trace_get_attachment (WeftTrace *self, GType type, guint position);

@@ -48,7 +48,8 @@ narrow_names (WeftCriteria *self, WeftTerm *term, Field field, guint32 n_names)
 
   for (WeftCategory category = 1; category < WEFT_N_CATEGORIES; category++)
     categories[category] =
-        weft_term_matches_text (term, weft_trace_get_category_label (self->trace, category));
+        weft_term_matches_text (term, weft_trace_get_category_label (self->trace, category))
+        || weft_term_matches_text (term, weft_trace_get_category_name (self->trace, category));
 
   for (guint32 i = 0; i < n_names; i++)
     {

@@ -230,6 +230,8 @@ test_german (void)
        "same export --format layout --graph 0 graal2011-pick.igv.xml;"
        "same export --format rir-csv synthetic-jit.rds.gz;"
        "same query 'select *,avg(time.duration.ns) group by mpi.rank format json' caliper-mpi;"
+       "for sample in synthetic-jit.rds.gz r-dyntrace.revents eztrace-late; do"
+       "  same query 'select * format expand' $sample; done;"
        "numbers() { weft-cli \"$@\" | grep -oE '\": -?[0-9][0-9.,e+-]*'; };"
        "for command in info stats diagnose; do numbers $command --json eztrace-late >c.out;"
        "  " GERMAN "numbers $command --json eztrace-late | cmp - c.out; done;"

@@ -51,14 +51,14 @@ static void
 add_queue (Devices *self, guint32 rank, const WeftField *device, const WeftField *queue)
 {
   CaliFile *file = self->labels.file;
-  g_autoptr (GString) name = g_string_new (_ ("GPU"));
+  g_autoptr (GString) name = g_string_new ("GPU");
   WeftTime shift = file->device_shift;
   WeftFieldBuffer buffer;
 
   if (device->type != WEFT_FIELD_NONE)
     g_string_append_printf (name, " %s", weft_field_get_text (device, &buffer));
   if (queue->type != WEFT_FIELD_NONE)
-    g_string_append_printf (name, _ (", queue %s"), weft_field_get_text (queue, &buffer));
+    g_string_append_printf (name, ", queue %s", weft_field_get_text (queue, &buffer));
 
   for (guint i = 0; i < self->run->threads->len; i++)
     {
@@ -107,7 +107,7 @@ add_activity (Devices *self, const CaliRow *row)
 
   name = cali_labels_get_activity (&self->labels, &facts);
   if (name == 0)
-    name = weft_catalog_cache_get_name (&self->labels.cache, _ ("Activity"), WEFT_CATEGORY_DEVICE);
+    name = weft_catalog_cache_get_name (&self->labels.cache, "Activity", WEFT_CATEGORY_DEVICE);
 
   self->properties.length = 0;
   cali_labels_add_contexts (&self->labels, cali_file_get_shape (file, row), &self->properties);

@@ -228,9 +228,9 @@ take_end (Filler *self, guint32 position, const CaliRow *row)
 
   if (G_UNLIKELY (partners[position] >= CALI_ENDS_A_SET))
     {
-      g_autofree char *text = g_strdup_printf (
-          _ ("End of %s"),
-          weft_catalog_get_name_text (self->labels.cache.catalog, get_event_name (self, row)));
+      g_autofree char *text =
+          g_strdup_printf ("End of %s", weft_catalog_get_name_text (self->labels.cache.catalog,
+                                                                    get_event_name (self, row)));
 
       self->n_stray_ends += partners[position] == WEFT_NONE;
       add_instant (self, position, text, WEFT_CATEGORY_MEASUREMENT);
@@ -325,7 +325,7 @@ take_message (Filler *self, guint32 position, const CaliRow *row, const CaliFact
     }
 
   if (!cali_mpi_add (&self->mpi, self->lane, facts, call, get_whole_context (self, row)))
-    add_instant (self, position, _ ("No message"), WEFT_CATEGORY_MPI);
+    add_instant (self, position, "No message", WEFT_CATEGORY_MPI);
 }
 
 static void
@@ -344,7 +344,7 @@ take_snapshot (Filler *self, guint32 position, const CaliRow *row)
   if (shape->kind == CALI_KIND_MPI)
     take_message (self, position, row, &facts);
   else if (label->type == WEFT_FIELD_NONE)
-    add_instant (self, position, shape->kind == CALI_KIND_SAMPLE ? _ ("Sample") : _ ("Snapshot"),
+    add_instant (self, position, shape->kind == CALI_KIND_SAMPLE ? "Sample" : "Snapshot",
                  WEFT_CATEGORY_MEASUREMENT);
   else if (cali_facts_have (&facts, CALI_ROLE_ASYNC_DURATION) && self->file->has_clock)
     weft_lane_builder_add_span (

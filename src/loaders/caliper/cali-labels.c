@@ -2,7 +2,6 @@
 
 #include "loaders/caliper/cali-labels.h"
 
-#include <glib/gi18n-lib.h>
 #include <math.h>
 
 void
@@ -40,8 +39,8 @@ cali_labels_get_name (CaliLabels *self, const WeftField *field, WeftCategory cat
   WeftFieldBuffer buffer;
 
   if (field->type == WEFT_FIELD_STRING)
-    return weft_catalog_cache_get_name (
-        &self->cache, *field->text != '\0' ? field->text : _ ("Unnamed"), category);
+    return weft_catalog_cache_get_name (&self->cache,
+                                        *field->text != '\0' ? field->text : "Unnamed", category);
 
   return weft_catalog_add_plain_name (self->cache.catalog, weft_field_get_text (field, &buffer),
                                       category);
@@ -99,7 +98,7 @@ cali_labels_get_end_key (CaliLabels *self, WeftStringId key)
   if (weft_id_map_lookup (&self->end_keys, key) == WEFT_ID_MAP_MISSING)
     {
       g_autofree char *text =
-          g_strdup_printf (_ ("%s at the end"), weft_catalog_get_string (catalog, key));
+          g_strdup_printf ("%s at the end", weft_catalog_get_string (catalog, key));
 
       weft_id_map_insert (&self->end_keys, key, weft_catalog_add_string (catalog, text));
     }

@@ -57,8 +57,8 @@ add_lane (CaliRun *self, CaliThread *thread, guint number)
   g_auto (CaliLabels) labels = { .file = thread->file, .cache.catalog = self->catalog };
   g_autofree char *name =
       thread->rank_has_channels
-          ? g_strdup_printf (_ ("Thread %u (%s)"), number, cali_file_get_channel (thread->file))
-          : g_strdup_printf (_ ("Thread %u"), number);
+          ? g_strdup_printf ("Thread %u (%s)", number, cali_file_get_channel (thread->file))
+          : g_strdup_printf ("Thread %u", number);
   WeftPropertiesId properties = 0;
 
   if (thread->id.type != WEFT_FIELD_NONE)

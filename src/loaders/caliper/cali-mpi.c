@@ -2,8 +2,6 @@
 
 #include "loaders/caliper/cali-mpi.h"
 
-#include <glib/gi18n-lib.h>
-
 #include "util/weft-id-table.h"
 
 #define MAX_RANKS_IN_NAME 8
@@ -59,7 +57,7 @@ static WeftScopeId
 add_scope (CaliMpi *self, const WeftVector *members, const char *list)
 {
   WeftCatalog *catalog = self->run->catalog;
-  g_autoptr (GString) name = g_string_new (members->length > 0 ? _ ("Ranks") : "MPI_COMM_WORLD");
+  g_autoptr (GString) name = g_string_new (members->length > 0 ? "Ranks" : "MPI_COMM_WORLD");
 
   for (gsize i = 0; i < MIN (members->length, MAX_RANKS_IN_NAME); i++)
     g_string_append_printf (name, " %u", weft_vector_index (members, guint32, i));
@@ -121,7 +119,7 @@ add_member (CaliMpi *self, WeftLaneBuilder *lane, const CaliFacts *facts, WeftMe
 {
   const Communicator *communicator = find_communicator (self, facts);
   const WeftField *call = &facts->by_role[CALI_ROLE_MPI_CALL];
-  const char *name = call->type == WEFT_FIELD_STRING ? call->text : _ ("Collective");
+  const char *name = call->type == WEFT_FIELD_STRING ? call->text : "Collective";
   WeftOperation operation = {
     .name = weft_catalog_cache_get_string (&self->labels->cache, name),
     .root = WEFT_NONE,

@@ -197,11 +197,10 @@ add_metrics (Maker *self, const Bundle *bundle)
     }
 
   if (first->has_samples || candidates->len == 0)
-    self->count_metric =
-        add_own_metric (self, first->has_samples ? _ ("Samples") : _ ("Records"), 0);
+    self->count_metric = add_own_metric (self, first->has_samples ? "Samples" : "Records", 0);
   if (first->has_samples && hertz > 0)
     self->sampled_metric =
-        add_own_metric (self, _ ("Sampled time"), WEFT_NANOSECONDS_PER_SECOND / hertz);
+        add_own_metric (self, "Sampled time", WEFT_NANOSECONDS_PER_SECOND / hertz);
 }
 
 static gboolean

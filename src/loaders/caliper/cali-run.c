@@ -4,8 +4,6 @@
 
 #include "loaders/caliper/cali-run.h"
 
-#include <glib/gi18n-lib.h>
-
 #include "util/weft-id-table.h"
 
 /* How far apart the clocks of two hosts may be, and the starts of their processes. */
@@ -81,7 +79,7 @@ char *
 cali_run_dup_process_name (const CaliFile *file, guint32 rank)
 {
   if (rank != WEFT_NONE)
-    return g_strdup_printf (_ ("Rank %u"), rank);
+    return g_strdup_printf ("Rank %u", rank);
 
   return g_path_get_basename (weft_source_get_name (file->source));
 }

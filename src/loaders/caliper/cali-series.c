@@ -4,8 +4,6 @@
 
 #include "loaders/caliper/cali-run.h"
 
-#include <glib/gi18n-lib.h>
-
 /* One sample: a metric of one rank at one place, folded over the records there. */
 typedef struct
 {
@@ -135,7 +133,7 @@ add_lanes (Series *self)
         lane = weft_builder_open_lane (
             self->run->builder,
             cali_run_add_lane (self->run, file, points[i].rank, WEFT_LANE_METRIC,
-                               points[i].rank != WEFT_NONE ? file_name : _ ("Time series"), 0));
+                               points[i].rank != WEFT_NONE ? file_name : "Time series", 0));
       weft_lane_builder_add_sample (lane, MIN (points[i].place - origin, WEFT_TIME_LIMIT),
                                     points[i].counter, points[i].value, 0);
     }

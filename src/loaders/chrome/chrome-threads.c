@@ -2,7 +2,6 @@
 
 #include "config.h"
 
-#include <glib/gi18n-lib.h>
 #include <stdint.h>
 
 #include "loaders/chrome/chrome-run.h"
@@ -114,7 +113,7 @@ chrome_run_get_counters (ChromeRun *self, const ChromeEvent *event)
 
   if (thread->name == 0)
     {
-      thread->name = weft_catalog_add_string (self->catalog, _ ("Counters"));
+      thread->name = weft_catalog_add_string (self->catalog, "Counters");
       thread->sort_index = G_MAXINT64;
     }
 
@@ -156,7 +155,7 @@ get_group (ChromeRun *self, ChromeProcess *process)
   if (process->group != WEFT_NONE)
     return process->group;
 
-  label = start_label (self, process->name, _ ("Process"), process->id);
+  label = start_label (self, process->name, "Process", process->id);
   if (process->labels != 0)
     g_string_append_printf (label, " (%s)",
                             weft_catalog_get_string (self->catalog, process->labels));
@@ -177,7 +176,7 @@ chrome_run_add_lane (ChromeRun *self, ChromeThread *thread, guint32 rank, WeftLa
 {
   gboolean is_total = thread->total != 0 && thread->n_events == 1 && thread->name == 0;
   g_autoptr (GString) label =
-      start_label (self, is_total ? thread->total : thread->name, _ ("Thread"), thread->id);
+      start_label (self, is_total ? thread->total : thread->name, "Thread", thread->id);
   WeftLaneInfo info = {
     .name = weft_catalog_add_string (self->catalog, label->str),
     .kind = thread->kind,

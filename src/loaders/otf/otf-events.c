@@ -16,7 +16,7 @@ name_undefined_function (OtfStream *self, guint64 token)
   char text[128];
 
   self->n_undefined++;
-  g_snprintf (text, sizeof text, _ ("Undefined function %llu"), (unsigned long long) token);
+  g_snprintf (text, sizeof text, "Undefined function %llu", (unsigned long long) token);
 
   return weft_catalog_add_plain_name (self->archive->catalog, text, WEFT_CATEGORY_OTHER);
 }

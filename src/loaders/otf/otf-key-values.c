@@ -2,8 +2,6 @@
 
 #include "config.h"
 
-#include <glib/gi18n-lib.h>
-
 #include "loaders/otf/otf-archive.h"
 
 enum
@@ -104,7 +102,7 @@ otf_key_values_take (OtfKeyValues *self, const OtfArchive *archive, const OtfRec
     {
       char name[128];
 
-      g_snprintf (name, sizeof name, _ ("key %llu"), (unsigned long long) token);
+      g_snprintf (name, sizeof name, "key %llu", (unsigned long long) token);
       key = weft_catalog_add_string (archive->catalog, name);
     }
 

@@ -158,7 +158,7 @@ otf_archive_add_lanes (OtfArchive *self, const WeftIdTable *homes)
   WEFT_ID_TABLE_FOREACH (&self->processes, OtfProcess, process)
     {
       g_autofree char *name = g_strdup_printf (
-          _ ("Process %llu"), (unsigned long long) weft_id_table_get_entry (process)->id);
+          "Process %llu", (unsigned long long) weft_id_table_get_entry (process)->id);
 
       if (process->name == 0)
         process->name = weft_catalog_add_string (self->catalog, name);

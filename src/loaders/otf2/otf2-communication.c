@@ -2,8 +2,6 @@
 
 #include "config.h"
 
-#include <glib/gi18n-lib.h>
-
 #include "loaders/otf2/otf2-record.h"
 
 /* What a member has to have moved, for the others to have depended on it. */
@@ -130,7 +128,7 @@ add_scope (const Otf2Reading *self, const Otf2CommView *view, WeftLinkKind kind)
   };
 
   if (view->comm == NULL)
-    scope.name = weft_catalog_add_string (catalog, _ ("Undefined communicator"));
+    scope.name = weft_catalog_add_string (catalog, "Undefined communicator");
   else
     {
       scope.name = view->comm->base.name;

@@ -339,7 +339,7 @@ define_comm (Otf2Archive *self,
              OTF2_CommRef parent)
 {
   Otf2Comm *comm = otf2_archive_define (self, KIND_COMM, id, name);
-  g_autofree char *label = g_strdup_printf (_ ("Communicator %u"), id);
+  g_autofree char *label = g_strdup_printf ("Communicator %u", id);
 
   comm->is_inter = second != OTF2_UNDEFINED_GROUP;
   comm->groups[0] = first;

@@ -2,8 +2,6 @@
 
 #include "config.h"
 
-#include <glib/gi18n-lib.h>
-
 #include "loaders/otf2/otf2-archive.h"
 
 static const Otf2Location *
@@ -144,7 +142,7 @@ add_lane (Otf2Archive *self, Otf2Location *location)
 
   if (location->base.name == 0)
     {
-      g_autofree char *name = g_strdup_printf ("%s %" G_GUINT64_FORMAT, _ ("Location"), id);
+      g_autofree char *name = g_strdup_printf ("%s %" G_GUINT64_FORMAT, "Location", id);
 
       location->base.name = weft_catalog_add_string (self->catalog, name);
     }

@@ -4,15 +4,13 @@
 
 #include "loaders/otf2/otf2-record.h"
 
-#include <glib/gi18n-lib.h>
-
 WeftNameId
 otf2_reading_name_undefined_region (Otf2Reading *self, OTF2_RegionRef id)
 {
   char text[128];
 
   self->n_undefined++;
-  g_snprintf (text, sizeof text, _ ("Undefined region %u"), id);
+  g_snprintf (text, sizeof text, "Undefined region %u", id);
 
   return weft_catalog_add_plain_name (self->archive->catalog, text, WEFT_CATEGORY_OTHER);
 }

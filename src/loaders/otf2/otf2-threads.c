@@ -2,8 +2,6 @@
 
 #include "config.h"
 
-#include <glib/gi18n-lib.h>
-
 #include "loaders/otf2/otf2-record.h"
 #include "util/weft-hash.h"
 
@@ -161,7 +159,7 @@ get_lock (Otf2Reading *self, OTF2_Paradigm paradigm, guint32 id)
   if (lock != NULL)
     return lock;
 
-  g_snprintf (name, sizeof name, _ ("Lock %u"), id);
+  g_snprintf (name, sizeof name, "Lock %u", id);
   lock = weft_id_table_ensure (&self->locks, weft_id_pair (paradigm, id));
   lock->scope = weft_catalog_add_scope (
       self->archive->catalog,

@@ -80,9 +80,9 @@ name_graph (Log *self)
 {
   const char *stage =
       self->stage != 0 ? weft_catalog_get_string (self->catalog, self->stage) : "PIR";
-  g_autofree char *name = self->promise < 0 ? g_strdup (stage)
-                                            : g_strdup_printf (_ ("Promise %lld, %s"),
-                                                               (long long) self->promise, stage);
+  g_autofree char *name =
+      self->promise < 0 ? g_strdup (stage)
+                        : g_strdup_printf ("Promise %lld, %s", (long long) self->promise, stage);
 
   return weft_catalog_add_string (self->catalog, name);
 }

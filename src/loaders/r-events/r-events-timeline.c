@@ -41,19 +41,19 @@ static const struct
   { "builtin_call", CATEGORY_BUILTINS, ACTION_POINT, NULL },
   { "special_call", CATEGORY_SPECIALS, ACTION_POINT, NULL },
   { "eval", CATEGORY_EVAL, ACTION_POINT, "eval" },
-  { "context", CATEGORY_CONTEXTS, ACTION_POINT, N_ ("Context") },
-  { "context_jump", CATEGORY_JUMPS, ACTION_POINT, N_ ("Jump") },
-  { "variable_definition", CATEGORY_VARIABLES, ACTION_WRITE, N_ ("Define") },
-  { "variable_assignment", CATEGORY_VARIABLES, ACTION_WRITE, N_ ("Assign") },
-  { "variable_lookup", CATEGORY_VARIABLES, ACTION_READ, N_ ("Look up") },
-  { "variable_removal", CATEGORY_VARIABLES, ACTION_REMOVE, N_ ("Remove") },
-  { "object_coerce", CATEGORY_COPIES, ACTION_POINT, N_ ("Coerce") },
-  { "object_duplicate", CATEGORY_COPIES, ACTION_POINT, N_ ("Duplicate") },
-  { "vector_copy", CATEGORY_COPIES, ACTION_POINT, N_ ("Copy vector") },
-  { "matrix_copy", CATEGORY_COPIES, ACTION_POINT, N_ ("Copy matrix") },
-  { "gc_allocation", WEFT_CATEGORY_MEMORY, ACTION_POINT, N_ ("Allocate") },
-  { "gc_unmark", WEFT_CATEGORY_MEMORY, ACTION_POINT, N_ ("Collector visits") },
-  { "gc", WEFT_CATEGORY_MEMORY, ACTION_POINT, N_ ("Garbage collection") },
+  { "context", CATEGORY_CONTEXTS, ACTION_POINT, "Context" },
+  { "context_jump", CATEGORY_JUMPS, ACTION_POINT, "Jump" },
+  { "variable_definition", CATEGORY_VARIABLES, ACTION_WRITE, "Define" },
+  { "variable_assignment", CATEGORY_VARIABLES, ACTION_WRITE, "Assign" },
+  { "variable_lookup", CATEGORY_VARIABLES, ACTION_READ, "Look up" },
+  { "variable_removal", CATEGORY_VARIABLES, ACTION_REMOVE, "Remove" },
+  { "object_coerce", CATEGORY_COPIES, ACTION_POINT, "Coerce" },
+  { "object_duplicate", CATEGORY_COPIES, ACTION_POINT, "Duplicate" },
+  { "vector_copy", CATEGORY_COPIES, ACTION_POINT, "Copy vector" },
+  { "matrix_copy", CATEGORY_COPIES, ACTION_POINT, "Copy matrix" },
+  { "gc_allocation", WEFT_CATEGORY_MEMORY, ACTION_POINT, "Allocate" },
+  { "gc_unmark", WEFT_CATEGORY_MEMORY, ACTION_POINT, "Collector visits" },
+  { "gc", WEFT_CATEGORY_MEMORY, ACTION_POINT, "Garbage collection" },
 };
 
 /* What a kind of event with one name and one type turns into. */
@@ -135,14 +135,14 @@ sightings_clear (Sightings *self)
 static void
 label_categories (WeftBuilder *builder)
 {
-  weft_builder_set_category_label (builder, CATEGORY_CLOSURES, _ ("Closures"));
-  weft_builder_set_category_label (builder, CATEGORY_BUILTINS, _ ("Builtins"));
-  weft_builder_set_category_label (builder, CATEGORY_SPECIALS, _ ("Specials"));
-  weft_builder_set_category_label (builder, CATEGORY_EVAL, _ ("Evaluation"));
-  weft_builder_set_category_label (builder, CATEGORY_CONTEXTS, _ ("Contexts"));
-  weft_builder_set_category_label (builder, CATEGORY_VARIABLES, _ ("Variables"));
-  weft_builder_set_category_label (builder, CATEGORY_COPIES, _ ("Copies"));
-  weft_builder_set_category_label (builder, CATEGORY_JUMPS, _ ("Unwinding"));
+  weft_builder_set_category_label (builder, CATEGORY_CLOSURES, N_ ("Closures"));
+  weft_builder_set_category_label (builder, CATEGORY_BUILTINS, N_ ("Builtins"));
+  weft_builder_set_category_label (builder, CATEGORY_SPECIALS, N_ ("Specials"));
+  weft_builder_set_category_label (builder, CATEGORY_EVAL, N_ ("Evaluation"));
+  weft_builder_set_category_label (builder, CATEGORY_CONTEXTS, N_ ("Contexts"));
+  weft_builder_set_category_label (builder, CATEGORY_VARIABLES, N_ ("Variables"));
+  weft_builder_set_category_label (builder, CATEGORY_COPIES, N_ ("Copies"));
+  weft_builder_set_category_label (builder, CATEGORY_JUMPS, N_ ("Unwinding"));
 }
 
 REventsTimeline *
@@ -156,22 +156,21 @@ r_events_timeline_new (WeftBuilder *builder)
   self->key = g_string_new (NULL);
   self->keys = weft_interner_new ();
 
-  self->labels.type = weft_catalog_add_string (catalog, _ ("Type"));
-  self->labels.length = weft_catalog_add_string (catalog, _ ("Length"));
-  self->labels.object = weft_catalog_add_string (catalog, _ ("Object"));
-  self->labels.environment = weft_catalog_add_string (catalog, _ ("Environment"));
-  self->labels.source = weft_catalog_add_string (catalog, _ ("Made from"));
-  self->labels.unwound = weft_catalog_add_string (catalog, _ ("Unwound"));
-  self->labels.note = weft_catalog_add_string (catalog, _ ("Note"));
+  self->labels.type = weft_catalog_add_string (catalog, "Type");
+  self->labels.length = weft_catalog_add_string (catalog, "Length");
+  self->labels.object = weft_catalog_add_string (catalog, "Object");
+  self->labels.environment = weft_catalog_add_string (catalog, "Environment");
+  self->labels.source = weft_catalog_add_string (catalog, "Made from");
+  self->labels.unwound = weft_catalog_add_string (catalog, "Unwound");
+  self->labels.note = weft_catalog_add_string (catalog, "Note");
 
-  self->unwinding = weft_catalog_add_plain_name (catalog, _ ("Unwind"), CATEGORY_JUMPS);
+  self->unwinding = weft_catalog_add_plain_name (catalog, "Unwind", CATEGORY_JUMPS);
   self->copies = weft_catalog_add_scope (
       catalog, &(WeftScope){ .kind = WEFT_LINK_COPY,
-                             .name = weft_catalog_add_string (catalog, _ ("Object to its copy")) });
+                             .name = weft_catalog_add_string (catalog, "Object to its copy") });
   self->lookups = weft_catalog_add_scope (
-      catalog,
-      &(WeftScope){ .kind = WEFT_LINK_CAUSE,
-                    .name = weft_catalog_add_string (catalog, _ ("Assignment to lookup")) });
+      catalog, &(WeftScope){ .kind = WEFT_LINK_CAUSE,
+                             .name = weft_catalog_add_string (catalog, "Assignment to lookup") });
 
   weft_builder_set_ticks_per_second (builder, G_USEC_PER_SEC);
   label_categories (builder);
@@ -206,9 +205,8 @@ get_process (REventsTimeline *self, guint64 pid)
 
   if (row == WEFT_ID_MAP_MISSING)
     {
-      g_autofree char *name = pid != 0
-                                  ? g_strdup_printf (_ ("Process %llu"), (unsigned long long) pid)
-                                  : g_strdup ("R");
+      g_autofree char *name =
+          pid != 0 ? g_strdup_printf ("Process %llu", (unsigned long long) pid) : g_strdup ("R");
       WeftLaneInfo info = WEFT_LANE_INFO_INIT;
 
       info.name = weft_catalog_add_string (self->catalog, name);
@@ -246,7 +244,7 @@ interpret (REventsTimeline *self, const REvent *event)
       {
         category = kinds[i].category;
         meaning.action = kinds[i].action;
-        verb = kinds[i].verb != NULL ? _ (kinds[i].verb) : *subject != '\0' ? "" : kind;
+        verb = kinds[i].verb != NULL ? kinds[i].verb : *subject != '\0' ? "" : kind;
       }
 
   title = g_strconcat (verb, *verb != '\0' && *subject != '\0' ? " " : "", subject, NULL);

@@ -34,7 +34,7 @@ static void
 update_bar (RirTimeline *self, RirSubject *subject)
 {
   gboolean is_wanted = subject->n_live_versions > 0 && subject->n_sessions_open == 0;
-  WeftNameId name = rir_timeline_get_name (self, N_ ("Compiled"), RIR_CATEGORY_NATIVE);
+  WeftNameId name = rir_timeline_get_name (self, "Compiled", RIR_CATEGORY_NATIVE);
 
   if (is_wanted && !subject->is_bar_open)
     weft_lane_builder_enter (subject->lane, self->now, name, 0);
@@ -47,7 +47,7 @@ static void
 note_code (RirTimeline *self, const RirVersion *version, RirFacts *facts)
 {
   if (version->has_graph)
-    rir_timeline_note (self, facts, N_ ("PIR"), WEFT_VALUE_GRAPH, version->graph);
+    rir_timeline_note (self, facts, "PIR", WEFT_VALUE_GRAPH, version->graph);
   if (version->listing.key != 0)
     facts->items[facts->count++] = version->listing;
 }
@@ -62,12 +62,12 @@ end_life (RirTimeline *self, RirVersion *version, const char *label)
     return;
 
   lane = rir_timeline_get_version_lane (self, version);
-  rir_timeline_note (self, &facts, N_ ("Context"), WEFT_VALUE_STRING, version->context);
-  rir_timeline_note (self, &facts, N_ ("Ended by"), WEFT_VALUE_STRING,
+  rir_timeline_note (self, &facts, "Context", WEFT_VALUE_STRING, version->context);
+  rir_timeline_note (self, &facts, "Ended by", WEFT_VALUE_STRING,
                      rir_timeline_get_label (self, label));
   note_code (self, version, &facts);
   weft_lane_builder_add_span (lane, (WeftRange){ version->born, self->now },
-                              rir_timeline_get_name (self, N_ ("Version"), RIR_CATEGORY_NATIVE),
+                              rir_timeline_get_name (self, "Version", RIR_CATEGORY_NATIVE),
                               WEFT_SPAN_NESTED, rir_facts_add_to (&facts, lane));
 
   version->is_alive = FALSE;
@@ -87,7 +87,7 @@ link_from_deopts (RirTimeline *self, RirSubject *subject)
 {
   for (gsize i = 0; i < subject->awaiting.length; i++)
     rir_timeline_link (self, weft_vector_index (&subject->awaiting, RirSpot, i), subject,
-                       N_ ("Recompilation"));
+                       "Recompilation");
   subject->awaiting.length = 0;
 }
 
@@ -95,9 +95,9 @@ void
 rir_compilations_start (RirTimeline *self, RirSubject *subject, const RirEvent *event)
 {
   static const char *const labels[RIR_N_CAUSES][2] = {
-    [RIR_CAUSE_HEURISTIC] = { N_ ("Heuristic"), N_ ("Invocations before") },
-    [RIR_CAUSE_CONDITION] = { N_ ("Condition"), N_ ("Condition count") },
-    [RIR_CAUSE_OSR] = { N_ ("On-stack replacement"), N_ ("Iterations before") },
+    [RIR_CAUSE_HEURISTIC] = { "Heuristic", "Invocations before" },
+    [RIR_CAUSE_CONDITION] = { "Condition", "Condition count" },
+    [RIR_CAUSE_OSR] = { "On-stack replacement", "Iterations before" },
   };
   RirSession session = {
     .subject = subject,
@@ -117,12 +117,11 @@ rir_compilations_start (RirTimeline *self, RirSubject *subject, const RirEvent *
   *weft_vector_push (&self->sessions, RirSession) = session;
   subject->n_sessions_open++;
   update_bar (self, subject);
-  weft_lane_builder_enter (
-      subject->lane, self->now,
-      rir_timeline_get_name (self, N_ ("Compilation"), WEFT_CATEGORY_COMPILATION),
-      rir_facts_add_to (&facts, subject->lane));
+  weft_lane_builder_enter (subject->lane, self->now,
+                           rir_timeline_get_name (self, "Compilation", WEFT_CATEGORY_COMPILATION),
+                           rir_facts_add_to (&facts, subject->lane));
 
-  rir_timeline_link (self, subject->last_call, subject, N_ ("Triggered compilation"));
+  rir_timeline_link (self, subject->last_call, subject, "Triggered compilation");
   subject->last_call.lane = NULL;
   link_from_deopts (self, subject);
 }
@@ -191,10 +190,10 @@ note_changed_slots (RirTimeline *self, RirSubject *subject, const RirEvent *even
   subject->n_changed_slots += n_changed;
   subject->n_polluted += n_changed > 0;
 
-  summary = g_strdup_printf (_ ("%u of %u"), n_changed, event->compile.n_slots);
-  rir_timeline_note (self, facts, N_ ("Slots changed"), WEFT_VALUE_STRING,
+  summary = g_strdup_printf ("%u of %u", n_changed, event->compile.n_slots);
+  rir_timeline_note (self, facts, "Slots changed", WEFT_VALUE_STRING,
                      weft_catalog_add_string (self->catalog, summary));
-  note_listing (self, facts, N_ ("Changes since the last compilation"));
+  note_listing (self, facts, "Changes since the last compilation");
 
   return n_changed;
 }
@@ -210,7 +209,7 @@ remember_slots (RirTimeline *self, RirSubject *subject, const RirEvent *event, R
     }
 
   weft_sort (subject->slots.data, subject->slots.length, sizeof (RirSlot), compare_places);
-  note_listing (self, facts, N_ ("Feedback slots"));
+  note_listing (self, facts, "Feedback slots");
 }
 
 /* Fills in the graph and the listing of @code. */
@@ -224,7 +223,7 @@ add_code (RirTimeline *self, RirVersion *code, const RirEvent *event)
   code->listing.key = 0;
   if (event->compile.llvm.length > 0)
     code->listing =
-        weft_property_number (rir_timeline_get_label (self, N_ ("LLVM IR")), WEFT_VALUE_PACKED,
+        weft_property_number (rir_timeline_get_label (self, "LLVM IR"), WEFT_VALUE_PACKED,
                               weft_catalog_pack_text (self->catalog, event->compile.llvm.text,
                                                       event->compile.llvm.length));
 
@@ -236,11 +235,11 @@ add_code (RirTimeline *self, RirVersion *code, const RirEvent *event)
     subject->graphs = weft_graph_store_add_group (weft_builder_get_graphs (self->builder),
                                                   WEFT_NONE, subject->name, 0);
 
-  name = g_strdup_printf (_ ("Event %llu"), (unsigned long long) event->number);
+  name = g_strdup_printf ("Event %llu", (unsigned long long) event->number);
   info.group = subject->graphs;
   info.name = weft_catalog_add_string (self->catalog, name);
   info.properties[info.n_properties++] =
-      weft_property_string (rir_timeline_get_label (self, N_ ("Context")), code->context);
+      weft_property_string (rir_timeline_get_label (self, "Context"), code->context);
   if (code->listing.key != 0)
     info.properties[info.n_properties++] = code->listing;
 
@@ -276,10 +275,10 @@ rir_compilations_add (RirTimeline *self, RirSubject *subject, const RirEvent *ev
   gboolean is_own = session == NULL || session->subject == subject;
   gboolean is_osr = session != NULL && is_own && session->is_osr;
   gboolean is_lowered = event->compile.llvm.n_characters > 0;
-  const char *role = is_osr       ? N_ ("OSR continuation")
-                     : is_own     ? N_ ("Target")
-                     : is_lowered ? N_ ("Callee")
-                                  : N_ ("Callee, not lowered");
+  const char *role = is_osr       ? "OSR continuation"
+                     : is_own     ? "Target"
+                     : is_lowered ? "Callee"
+                                  : "Callee, not lowered";
   RirVersion unused = { .subject = subject, .context = version->context };
   /* Neither code that never runs nor a continuation takes the place of a version that lives. */
   RirVersion *code =
@@ -288,17 +287,17 @@ rir_compilations_add (RirTimeline *self, RirSubject *subject, const RirEvent *ev
   gint64 n_changed = -1;
 
   if (is_lowered && !is_osr)
-    end_life (self, version, N_ ("A newer version"));
+    end_life (self, version, "A newer version");
   add_code (self, code, event);
   if (code == version && code->has_graph)
     rir_deopts_find_guards (self, version);
 
-  rir_timeline_note_text (self, &facts, N_ ("Context"), event->context);
-  rir_timeline_note (self, &facts, N_ ("Compiled as"), WEFT_VALUE_STRING,
+  rir_timeline_note_text (self, &facts, "Context", event->context);
+  rir_timeline_note (self, &facts, "Compiled as", WEFT_VALUE_STRING,
                      rir_timeline_get_label (self, role));
   if (!is_own)
-    rir_timeline_note (self, &facts, N_ ("Together with"), WEFT_VALUE_LANE, session->subject->id);
-  rir_timeline_note (self, &facts, N_ ("Deopt exits"), WEFT_VALUE_UNSIGNED, event->compile.n_exits);
+    rir_timeline_note (self, &facts, "Together with", WEFT_VALUE_LANE, session->subject->id);
+  rir_timeline_note (self, &facts, "Deopt exits", WEFT_VALUE_UNSIGNED, event->compile.n_exits);
   note_code (self, code, &facts);
   if (subject->n_compilations++ > 0)
     n_changed = note_changed_slots (self, subject, event, &facts);
@@ -307,8 +306,7 @@ rir_compilations_add (RirTimeline *self, RirSubject *subject, const RirEvent *ev
   add_row (self, event,
            rir_timeline_add_instant (
                self, subject,
-               rir_timeline_get_name (self, N_ ("Version compiled"), WEFT_CATEGORY_COMPILATION),
-               &facts),
+               rir_timeline_get_name (self, "Version compiled", WEFT_CATEGORY_COMPILATION), &facts),
            rir_timeline_get_string (self, rir_timeline_get_label (self, role)), n_changed);
 
   if (session != NULL && is_own && (is_lowered || session->facts.count == 0))
@@ -341,10 +339,9 @@ close_session (RirTimeline *self, const RirEvent *event)
   gint64 time = is_timed ? event->end.milliseconds * (WEFT_NANOSECONDS_PER_SECOND / 1000) : 0;
 
   if (is_timed)
-    rir_timeline_note (self, &session.facts, N_ ("Compile time"), WEFT_VALUE_DURATION, time);
+    rir_timeline_note (self, &session.facts, "Compile time", WEFT_VALUE_DURATION, time);
   if (event != NULL)
-    rir_timeline_note (self, &session.facts, N_ ("Succeeded"), WEFT_VALUE_BOOLEAN,
-                       event->end.succeeded);
+    rir_timeline_note (self, &session.facts, "Succeeded", WEFT_VALUE_BOOLEAN, event->end.succeeded);
   weft_lane_builder_leave (subject->lane, self->now, 0,
                            rir_facts_add_to (&session.facts, subject->lane));
 
@@ -373,7 +370,7 @@ rir_compilations_end (RirTimeline *self, RirSubject *subject, const RirEvent *ev
     {
       rir_timeline_add_instant (
           self, subject,
-          rir_timeline_get_name (self, N_ ("End of a compilation"), WEFT_CATEGORY_COMPILATION),
+          rir_timeline_get_name (self, "End of a compilation", WEFT_CATEGORY_COMPILATION),
           &(RirFacts){ .count = 0 });
       self->n_unpaired++;
       return;
@@ -387,8 +384,7 @@ rir_compilations_end (RirTimeline *self, RirSubject *subject, const RirEvent *ev
   if (!event->end.succeeded)
     {
       WeftRef ref = rir_timeline_add_instant (
-          self, subject,
-          rir_timeline_get_name (self, N_ ("Compilation failed"), RIR_CATEGORY_FAILED),
+          self, subject, rir_timeline_get_name (self, "Compilation failed", RIR_CATEGORY_FAILED),
           &(RirFacts){ .count = 0 });
 
       subject->n_failures++;
@@ -408,7 +404,7 @@ rir_compilations_finish (RirTimeline *self)
     close_session (self, NULL);
 
   WEFT_ID_TABLE_FOREACH (&self->versions, RirVersion, version)
-    rir_compilations_retire (self, version, N_ ("The end of the recording"));
+    rir_compilations_retire (self, version, "The end of the recording");
 
   if (self->n_unpaired > 0)
     weft_builder_report (self->builder, WEFT_SEVERITY_WARNING,

@@ -58,15 +58,14 @@ note_guards (RirTimeline *self, const RirVersion *version, const RirEvent *event
       const RirGuard *guard = &weft_vector_index (&version->guards, RirGuard, i);
 
       if (guard->reason == reason && guard->slot == slot)
-        note_node (self, facts, n_listed++ == 0 ? N_ ("Guard") : N_ ("or guard"), version,
-                   guard->row);
+        note_node (self, facts, n_listed++ == 0 ? "Guard" : "or guard", version, guard->row);
     }
 
   /* No guard names the reason, but the instruction that made the failed assumption is known. */
   if (n_listed == 0 && version->stub != WEFT_NONE && g_str_equal (event->reason, STUB_REASON))
-    note_node (self, facts, N_ ("Guarded stub"), version, version->stub);
+    note_node (self, facts, "Guarded stub", version, version->stub);
 
-  rir_timeline_note (self, facts, N_ ("PIR"), WEFT_VALUE_GRAPH, version->graph);
+  rir_timeline_note (self, facts, "PIR", WEFT_VALUE_GRAPH, version->graph);
 }
 
 /* Appends, for example, "Typecheck at Type#0 of sum". */
@@ -74,10 +73,10 @@ void
 rir_deopts_describe_site (RirTimeline *self, const RirSite *site, GString *text)
 {
   if (site->origin == WEFT_NONE)
-    g_string_append_printf (text, _ ("%s at %s"), site->reason, site->slot);
+    g_string_append_printf (text, "%s at %s", site->reason, site->slot);
   else
     g_string_append_printf (
-        text, _ ("%s at %s of %s"), site->reason, site->slot,
+        text, "%s at %s of %s", site->reason, site->slot,
         rir_timeline_get_string (self, rir_timeline_get_subject (self, site->origin)->name));
 }
 
@@ -127,27 +126,27 @@ rir_deopts_add (RirTimeline *self, RirSubject *subject, const RirEvent *event)
 {
   RirVersion *version = rir_timeline_get_version (self, subject, event->context);
   RirSite *site = get_site (self, subject, event);
-  g_autofree char *title = g_strdup_printf (_ ("Deopt: %s"), event->reason);
+  g_autofree char *title = g_strdup_printf ("Deopt: %s", event->reason);
   RirFacts facts = { .count = 0 };
 
   count_deopt (self, site, version);
 
   if (version->has_graph)
     note_guards (self, version, event, &facts);
-  rir_timeline_note_text (self, &facts, N_ ("Reason"), event->reason);
-  rir_timeline_note_text (self, &facts, N_ ("Slot"), event->deopt.slot);
+  rir_timeline_note_text (self, &facts, "Reason", event->reason);
+  rir_timeline_note_text (self, &facts, "Slot", event->deopt.slot);
   if (site->origin != WEFT_NONE)
-    rir_timeline_note (self, &facts, N_ ("Slot of"), WEFT_VALUE_LANE,
+    rir_timeline_note (self, &facts, "Slot of", WEFT_VALUE_LANE,
                        rir_timeline_get_subject (self, site->origin)->id);
-  rir_timeline_note_text (self, &facts, N_ ("Trigger"), event->deopt.trigger);
-  rir_timeline_note_text (self, &facts, N_ ("Context"), event->context);
+  rir_timeline_note_text (self, &facts, "Trigger", event->deopt.trigger);
+  rir_timeline_note_text (self, &facts, "Context", event->context);
   if (site->n_rounds > 1)
-    rir_timeline_note (self, &facts, N_ ("Round"), WEFT_VALUE_UNSIGNED, site->n_rounds);
+    rir_timeline_note (self, &facts, "Round", WEFT_VALUE_UNSIGNED, site->n_rounds);
 
   site->latest = rir_timeline_add_instant (
       self, subject, weft_catalog_add_plain_name (self->catalog, title, WEFT_CATEGORY_PROBLEM),
       &facts);
-  rir_compilations_retire (self, version, N_ ("A deopt"));
+  rir_compilations_retire (self, version, "A deopt");
 
   subject->setback = site->latest;
   subject->setback_time = self->now;
@@ -158,21 +157,21 @@ rir_deopts_add (RirTimeline *self, RirSubject *subject, const RirEvent *event)
 void
 rir_deopts_add_feedback (RirTimeline *self, RirSubject *subject, const RirEvent *event)
 {
-  static const char *const titles[RIR_N_SLOT_KINDS] = { N_ ("Call feedback"), N_ ("Test feedback"),
-                                                        N_ ("Type feedback") };
+  static const char *const titles[RIR_N_SLOT_KINDS] = { "Call feedback", "Test feedback",
+                                                        "Type feedback" };
   const RirSlot *slot = &event->feedback.slot;
   const RirSlot *compiled = rir_subject_find_slot (subject, slot);
   RirFacts facts;
 
   facts.count = 0;
-  rir_timeline_note (self, &facts, N_ ("Slot"), WEFT_VALUE_UNSIGNED, slot->index);
-  rir_timeline_note_text (self, &facts, N_ ("New state"), slot->state);
+  rir_timeline_note (self, &facts, "Slot", WEFT_VALUE_UNSIGNED, slot->index);
+  rir_timeline_note_text (self, &facts, "New state", slot->state);
   if (compiled != NULL)
-    rir_timeline_note_text (self, &facts, N_ ("When last compiled"), compiled->state);
+    rir_timeline_note_text (self, &facts, "When last compiled", compiled->state);
   if (event->feedback.is_in_promise)
-    rir_timeline_note (self, &facts, N_ ("In a promise"), WEFT_VALUE_BOOLEAN, TRUE);
+    rir_timeline_note (self, &facts, "In a promise", WEFT_VALUE_BOOLEAN, TRUE);
   if (event->feedback.follows_deopt)
-    rir_timeline_note (self, &facts, N_ ("Changed by a deopt"), WEFT_VALUE_BOOLEAN, TRUE);
+    rir_timeline_note (self, &facts, "Changed by a deopt", WEFT_VALUE_BOOLEAN, TRUE);
   rir_timeline_add_instant (self, subject,
                             rir_timeline_get_name (self, titles[slot->kind], RIR_CATEGORY_FEEDBACK),
                             &facts);
@@ -182,7 +181,7 @@ rir_deopts_add_feedback (RirTimeline *self, RirSubject *subject, const RirEvent 
     {
       RirSpot *spot = &weft_vector_last (&self->deopt_site->subject->awaiting, RirSpot);
 
-      rir_timeline_link (self, *spot, subject, N_ ("Feedback change"));
+      rir_timeline_link (self, *spot, subject, "Feedback change");
       *spot = (RirSpot){ subject->lane, self->now };
     }
 }

@@ -2,8 +2,6 @@
 
 #include "loaders/rir-recording/rir-print.h"
 
-#include <glib/gi18n-lib.h>
-
 #include "util/weft-hash.h"
 
 #define N_ARGUMENTS 6
@@ -295,5 +293,5 @@ rir_print_value (GString *text, const RReader *reader, const RValue *value)
       g_string_append (text, value->length > 1 ? " …" : "");
     }
   if (class_name[0] != '\0')
-    g_string_append_printf (text, _ (" of class %s"), class_name);
+    g_string_append_printf (text, " of class %s", class_name);
 }

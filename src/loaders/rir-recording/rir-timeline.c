@@ -22,12 +22,12 @@ rir_timeline_new (const RirRecording *recording, WeftBuilder *builder)
   self->compilations = rir_compilations_new_table ();
 
   weft_builder_set_ticks_per_second (builder, WEFT_AXIS_ORDER);
-  weft_builder_set_category_label (builder, RIR_CATEGORY_NATIVE, _ ("Compiled code"));
-  weft_builder_set_category_label (builder, RIR_CATEGORY_BASELINE, _ ("Baseline"));
-  weft_builder_set_category_label (builder, RIR_CATEGORY_FEEDBACK, _ ("Feedback"));
-  weft_builder_set_category_label (builder, RIR_CATEGORY_FAILED, _ ("Failed compilation"));
-  weft_builder_set_category_label (builder, RIR_CATEGORY_UNKNOWN, _ ("Other events"));
-  weft_builder_set_category_label (builder, WEFT_CATEGORY_PROBLEM, _ ("Deopt"));
+  weft_builder_set_category_label (builder, RIR_CATEGORY_NATIVE, N_ ("Compiled code"));
+  weft_builder_set_category_label (builder, RIR_CATEGORY_BASELINE, N_ ("Baseline"));
+  weft_builder_set_category_label (builder, RIR_CATEGORY_FEEDBACK, N_ ("Feedback"));
+  weft_builder_set_category_label (builder, RIR_CATEGORY_FAILED, N_ ("Failed compilation"));
+  weft_builder_set_category_label (builder, RIR_CATEGORY_UNKNOWN, N_ ("Other events"));
+  weft_builder_set_category_label (builder, WEFT_CATEGORY_PROBLEM, N_ ("Deopt"));
 
   return self;
 }
@@ -66,7 +66,7 @@ rir_timeline_get_label (RirTimeline *self, const char *label)
 
   if (id == WEFT_ID_MAP_MISSING)
     weft_id_map_insert (&self->labels, (gsize) label,
-                        id = weft_catalog_add_string (self->catalog, _ (label)));
+                        id = weft_catalog_add_string (self->catalog, label));
 
   return id;
 }
@@ -106,7 +106,7 @@ get_group (RirTimeline *self, const char *environment)
 {
   WeftLaneGroup group = {
     .name = weft_catalog_add_string (self->catalog,
-                                     *environment != '\0' ? environment : _ ("Other environments")),
+                                     *environment != '\0' ? environment : "Other environments"),
     .parent = WEFT_NONE,
   };
   WeftLaneGroupId id = weft_id_map_lookup (&self->groups, group.name);
@@ -129,7 +129,7 @@ rir_timeline_get_subject (RirTimeline *self, guint32 row)
       g_autofree char *name =
           *function->name != '\0'
               ? g_strdup (function->name)
-              : g_strdup_printf (_ ("<anonymous 0x%llx>"), (unsigned long long) function->address);
+              : g_strdup_printf ("<anonymous 0x%llx>", (unsigned long long) function->address);
       WeftLaneInfo info = WEFT_LANE_INFO_INIT;
 
       subject->function = row;
@@ -167,8 +167,8 @@ rir_timeline_get_version_lane (RirTimeline *self, RirVersion *version)
 
       /* Contexts start alike and are long, so a number comes first. */
       if (!g_str_equal (context, RIR_EMPTY_CONTEXT))
-        name = g_strdup_printf (_ ("v%u: %s"), ++version->subject->n_version_lanes, context);
-      info.name = weft_catalog_add_string (self->catalog, name != NULL ? name : _ ("Baseline"));
+        name = g_strdup_printf ("v%u: %s", ++version->subject->n_version_lanes, context);
+      info.name = weft_catalog_add_string (self->catalog, name != NULL ? name : "Baseline");
       info.group = version->subject->group;
       info.detail_of = version->subject->id;
       version->lane =
@@ -206,22 +206,21 @@ add_call (RirTimeline *self, RirSubject *subject, const RirEvent *event)
 {
   WeftLaneBuilder *lane = rir_timeline_get_version_lane (
       self, rir_timeline_get_version (self, subject, event->context));
-  WeftNameId name =
-      event->call.is_native
-          ? rir_timeline_get_name (self, N_ ("Native call"), RIR_CATEGORY_NATIVE)
-          : rir_timeline_get_name (self, N_ ("Interpreted call"), RIR_CATEGORY_BASELINE);
+  WeftNameId name = event->call.is_native
+                        ? rir_timeline_get_name (self, "Native call", RIR_CATEGORY_NATIVE)
+                        : rir_timeline_get_name (self, "Interpreted call", RIR_CATEGORY_BASELINE);
   RirFacts facts;
 
   facts.count = 0;
-  rir_timeline_note_text (self, &facts, N_ ("Call context"), event->call.context);
-  rir_timeline_note_text (self, &facts, N_ ("Called through"), event->reason);
+  rir_timeline_note_text (self, &facts, "Call context", event->call.context);
+  rir_timeline_note_text (self, &facts, "Called through", event->reason);
   if (event->call.missing_assumption != RIR_ASSUMPTION_NOT_PRESENT)
-    rir_timeline_note_text (self, &facts, N_ ("Missing assumption"),
+    rir_timeline_note_text (self, &facts, "Missing assumption",
                             rir_assumption_names[event->call.missing_assumption]);
   if (event->call.address != 0
       && event->call.address
              != rir_recording_get_function (self->recording, subject->function)->address)
-    rir_timeline_note (self, &facts, N_ ("Closure"), WEFT_VALUE_ADDRESS, event->call.address);
+    rir_timeline_note (self, &facts, "Closure", WEFT_VALUE_ADDRESS, event->call.address);
 
   weft_lane_builder_add_instant (lane, self->now, name, rir_facts_add_to (&facts, lane));
   subject->last_call = (RirSpot){ lane, self->now };
@@ -236,8 +235,7 @@ withdraw_call (RirTimeline *self, RirSubject *subject, const RirEvent *event)
       self, rir_timeline_get_version (self, subject, event->context));
 
   weft_lane_builder_add_instant (
-      lane, self->now, rir_timeline_get_name (self, N_ ("Call withdrawn"), RIR_CATEGORY_BASELINE),
-      0);
+      lane, self->now, rir_timeline_get_name (self, "Call withdrawn", RIR_CATEGORY_BASELINE), 0);
   subject->n_calls -= subject->n_calls > 0;
 }
 

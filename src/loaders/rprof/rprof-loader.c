@@ -152,7 +152,7 @@ name_line (Profile *self, const RprofFrame *frame)
       gboolean is_named = file != WEFT_ID_MAP_MISSING && file != 0;
       g_autofree char *label =
           is_named ? g_path_get_basename (weft_catalog_get_string (self->catalog, file))
-                   : g_strdup_printf (_ ("file %u"), frame->file);
+                   : g_strdup_printf ("file %u", frame->file);
       g_autofree char *text = g_strdup_printf ("%s:%u", label, frame->line);
 
       name = weft_catalog_add_name (self->catalog,
@@ -256,7 +256,7 @@ add_sample (Profile *self)
   WeftLaneId unused;
 
   if (self->lines.lane == NULL && self->lines.names.length > 0)
-    self->lines.lane = open_lane (self, _ ("Source lines"), self->lane, &unused);
+    self->lines.lane = open_lane (self, "Source lines", self->lane, &unused);
 
   for (guint i = 0; i < G_N_ELEMENTS (stacks); i++)
     {
@@ -312,15 +312,15 @@ start_run (Profile *self, WeftTime interval)
 {
   if (self->interval == 0)
     {
-      WeftStringId key = weft_catalog_add_string (self->catalog, _ ("Sampling interval"));
+      WeftStringId key = weft_catalog_add_string (self->catalog, "Sampling interval");
 
       weft_builder_add_metadata (self->builder,
                                  weft_property_number (key, WEFT_VALUE_DURATION, interval * 1000));
     }
   else
     {
-      WeftNameId name = weft_catalog_add_plain_name (self->catalog, _ ("Appended run"),
-                                                     WEFT_CATEGORY_MEASUREMENT);
+      WeftNameId name =
+          weft_catalog_add_plain_name (self->catalog, "Appended run", WEFT_CATEGORY_MEASUREMENT);
 
       weft_builder_add_marker (self->builder,
                                &(WeftMarker){ { self->time, self->time }, name, WEFT_NONE, 0 });
@@ -411,20 +411,19 @@ describe (Profile *self)
   WeftCatalog *catalog = self->catalog;
 
   weft_builder_set_ticks_per_second (self->builder, G_USEC_PER_SEC);
-  weft_builder_set_category_label (self->builder, CATEGORY_CALLS, _ ("Sampled calls"));
-  weft_builder_set_category_label (self->builder, CATEGORY_COLLECTOR, _ ("Garbage collection"));
-  weft_builder_set_category_label (self->builder, CATEGORY_LINES, _ ("Sampled lines"));
+  weft_builder_set_category_label (self->builder, CATEGORY_CALLS, N_ ("Sampled calls"));
+  weft_builder_set_category_label (self->builder, CATEGORY_COLLECTOR, N_ ("Garbage collection"));
+  weft_builder_set_category_label (self->builder, CATEGORY_LINES, N_ ("Sampled lines"));
 
-  self->samples_key = weft_catalog_add_string (catalog, _ ("Samples"));
+  self->samples_key = weft_catalog_add_string (catalog, "Samples");
   self->heap_counter =
       weft_catalog_add_counter (catalog, &(WeftCounter){
-                                             .name = weft_catalog_add_string (catalog, _ ("Heap")),
+                                             .name = weft_catalog_add_string (catalog, "Heap"),
                                              .unit = weft_catalog_add_string (catalog, "bytes"),
                                          });
   self->copies_counter = weft_catalog_add_counter (
-      catalog,
-      &(WeftCounter){ .name = weft_catalog_add_string (catalog, _ ("Copies in a sample")) });
-  self->calls.lane = open_lane (self, _ ("R (sampled)"), WEFT_NONE, &self->lane);
+      catalog, &(WeftCounter){ .name = weft_catalog_add_string (catalog, "Copies in a sample") });
+  self->calls.lane = open_lane (self, "R (sampled)", WEFT_NONE, &self->lane);
 }
 
 static gboolean

@@ -344,7 +344,7 @@ load (const WeftLoadRequest *request, WeftBuilder *builder, GError **error)
   g_array_set_clear_func (logs, clear_log);
   weft_builder_set_ticks_per_second (builder, WEFT_AXIS_ORDER);
   weft_builder_set_preferred_view (builder, "logical");
-  weft_builder_set_category_label (builder, WEFT_CATEGORY_COMPUTATION, _ ("Events"));
+  weft_builder_set_category_label (builder, WEFT_CATEGORY_COMPUTATION, N_ ("Events"));
 
   is_read = read_logs (&self, error) && read_execution (&self, error);
   offer_patterns (&self, !is_read);
