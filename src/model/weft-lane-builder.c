@@ -2,8 +2,6 @@
 
 #include "model/weft-lane-builder-private.h"
 
-#include <glib/gi18n-lib.h>
-
 #include "model/weft-lane-draft.h"
 
 /* How far down the stack a leave looks for its name, so that stray leaves stay cheap. */
@@ -197,7 +195,7 @@ add_stray_leave (WeftLaneBuilder *self,
                  WeftEventProperties properties)
 {
   g_autofree char *text =
-      g_strdup_printf (_ ("Leave %s"), weft_catalog_get_name_text (self->catalog, name));
+      g_strdup_printf ("Leave %s", weft_catalog_get_name_text (self->catalog, name));
 
   self->oddities[WEFT_ODDITY_STRAY_LEAVE]++;
   weft_lane_builder_add_instant (

@@ -32,9 +32,9 @@ get_trouble (const RirSubject *subject)
 {
   for (const RirSite *site = subject->sites; site != NULL; site = site->next)
     if (is_loop (site))
-      return has_given_up (subject) ? _ ("Deopt loop, gave up") : _ ("Deopt loop");
+      return has_given_up (subject) ? "Deopt loop, gave up" : "Deopt loop";
 
-  return has_given_up (subject) ? _ ("Gave up") : NULL;
+  return has_given_up (subject) ? "Gave up" : NULL;
 }
 
 static void
@@ -103,16 +103,14 @@ describe_lane (RirTimeline *self, const RirSubject *subject)
 {
   RirFacts facts = { .count = 0 };
 
-  rir_timeline_note_text (self, &facts, N_ ("Trouble"), get_trouble (subject));
-  rir_timeline_note (self, &facts, N_ ("Compilations"), WEFT_VALUE_UNSIGNED,
-                     subject->n_compilations);
+  rir_timeline_note_text (self, &facts, "Trouble", get_trouble (subject));
+  rir_timeline_note (self, &facts, "Compilations", WEFT_VALUE_UNSIGNED, subject->n_compilations);
   if (self->has_times)
-    rir_timeline_note (self, &facts, N_ ("Compile time"), WEFT_VALUE_DURATION,
-                       subject->compile_time);
-  rir_timeline_note (self, &facts, N_ ("Deopts"), WEFT_VALUE_UNSIGNED, subject->n_deopts);
+    rir_timeline_note (self, &facts, "Compile time", WEFT_VALUE_DURATION, subject->compile_time);
+  rir_timeline_note (self, &facts, "Deopts", WEFT_VALUE_UNSIGNED, subject->n_deopts);
   if (self->n_events[RIR_EVENT_INVOCATION] > 0)
-    rir_timeline_note (self, &facts, N_ ("Calls"), WEFT_VALUE_UNSIGNED, subject->n_calls);
-  rir_timeline_note (self, &facts, N_ ("Address"), WEFT_VALUE_ADDRESS,
+    rir_timeline_note (self, &facts, "Calls", WEFT_VALUE_UNSIGNED, subject->n_calls);
+  rir_timeline_note (self, &facts, "Address", WEFT_VALUE_ADDRESS,
                      rir_recording_get_function (self->recording, subject->function)->address);
 
   weft_builder_update_lane (self->builder, subject->id, subject->name,
