@@ -172,12 +172,25 @@ relax (const System *self, WeftTime *shifts, guint round)
   return has_changed;
 }
 
+/* A shift is raised by another, so if all have been, they chase each other in a circle. */
+static gboolean
+are_all_raised (const System *self, const WeftTime *shifts, const WeftTime *first)
+{
+  for (WeftLaneId lane = 0; lane < self->causes->n_lanes; lane++)
+    if (self->causes->lanes[lane].count > 0
+        && shifts[get_process (self, lane)] == first[get_process (self, lane)])
+      return FALSE;
+
+  return TRUE;
+}
+
 static gboolean
 settle (const System *self, WeftTime *shifts)
 {
+  g_autofree WeftTime *first = g_memdup2 (shifts, self->causes->n_lanes * sizeof *shifts);
   gsize n_rounds = MIN (self->causes->n_lanes + 1, MAX (MOST_LOOKS / self->size, LEAST_ROUNDS));
 
-  for (guint round = 0; round < n_rounds; round++)
+  for (guint round = 0; round < n_rounds && !are_all_raised (self, shifts, first); round++)
     if (!relax (self, shifts, round))
       return TRUE;
 

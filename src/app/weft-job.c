@@ -2,6 +2,11 @@
 
 #include "app/weft-job.h"
 
+#include "util/weft-parallel.h"
+
+/* Behind the thread that paints, so that an analysis costs no frames. */
+#define NICENESS 15
+
 typedef struct _WeftJob
 {
   WeftJobSlot *slot; /* %NULL once that is gone */
@@ -24,6 +29,7 @@ run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   WeftJob *job = data;
 
+  weft_thread_step_back (NICENESS);
   job->type->run (job->data, job->cancellable);
   g_task_return_boolean (task, TRUE);
 }

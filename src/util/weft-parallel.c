@@ -3,6 +3,8 @@
 #include "util/weft-parallel.h"
 
 #include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 /* Each worker of a load holds a file or two open, which has to fit `ulimit -n 1024`. */
 #define MAX_THREADS 64
@@ -58,4 +60,11 @@ weft_parallel_for (guint count, WeftParallelFunc func, gpointer user_data)
 
   for (guint i = 1; i < n_threads; i++)
     g_clear_pointer (&threads[i], g_thread_join);
+}
+
+/* Gives the calling thread, and those that it starts, less priority than the main thread has. */
+void
+weft_thread_step_back (int steps)
+{
+  setpriority (PRIO_PROCESS, gettid (), getpriority (PRIO_PROCESS, getpid ()) + steps);
 }

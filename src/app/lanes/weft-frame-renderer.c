@@ -2,8 +2,7 @@
 
 #include "app/lanes/weft-frame-renderer.h"
 
-#include <sys/resource.h>
-#include <unistd.h>
+#include "util/weft-parallel.h"
 
 #define NICENESS 5
 
@@ -59,12 +58,12 @@ paint_frame (WeftFrameRenderer *self, WeftPlotFrame *frame)
 {
   cairo_t *cr;
 
-  /* A long picture must not take the cores from the window. Threads that this one starts inherit.
+  /* A long picture must not take the cores from the window.
    */
   if (self->plotter == NULL)
     {
       self->plotter = weft_plotter_new ();
-      setpriority (PRIO_PROCESS, gettid (), getpriority (PRIO_PROCESS, gettid ()) + NICENESS);
+      weft_thread_step_back (NICENESS);
     }
 
   frame->surface =

@@ -11,7 +11,7 @@
 #include "paint/lanes/weft-pick.h"
 
 /* Of the 16 ms of a frame, what the plot may take. */
-#define PLOT_TIME (8 * G_TIME_SPAN_MILLISECOND)
+#define PLOT_TIME (7 * G_TIME_SPAN_MILLISECOND)
 
 /* The first plot has fonts to find, and no earlier picture can stand in for it. */
 #define FIRST_PLOT_TIME (50 * G_TIME_SPAN_MILLISECOND)
