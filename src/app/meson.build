@@ -1,30 +1,12 @@
 app_sources = files(
   'weft-application.c',
-  'weft-canvas-input.c',
-  'weft-canvas.c',
   'weft-causality.c',
-  'weft-fact-row.c',
   'weft-files.c',
-  'weft-finding-list.c',
   'weft-job.c',
-  'weft-listing-window.c',
   'weft-live-bar.c',
-  'weft-menu.c',
-  'weft-opening.c',
-  'weft-option-bar.c',
-  'weft-option-editor.c',
-  'weft-options-dialog.c',
   'weft-place.c',
-  'weft-property-panel.c',
-  'weft-recent.c',
-  'weft-save-graphs.c',
   'weft-session.c',
   'weft-settings.c',
-  'weft-start-page.c',
-  'weft-switches.c',
-  'weft-transcript-list.c',
-  'weft-view.c',
-  'weft-watch.c',
   'weft-window.c',
   'weft-workspace.c',
 )
@@ -32,10 +14,13 @@ app_sources = files(
 subdir('findings')
 subdir('graph')
 subdir('lanes')
+subdir('opening')
+subdir('panel')
 subdir('query')
 subdir('search')
 subdir('statistics')
 subdir('tables')
+subdir('views')
 
 app_deps = [
   libweft_dep,

@@ -4,17 +4,17 @@
 
 #include <glib/gi18n.h>
 
+#include "app/graph/weft-save-graphs.h"
+#include "app/opening/weft-option-bar.h"
+#include "app/opening/weft-recent.h"
+#include "app/opening/weft-start-page.h"
+#include "app/opening/weft-watch.h"
 #include "app/search/weft-bookmarks.h"
+#include "app/views/weft-menu.h"
 #include "app/weft-files.h"
 #include "app/weft-live-bar.h"
-#include "app/weft-menu.h"
-#include "app/weft-option-bar.h"
 #include "app/weft-place.h"
-#include "app/weft-recent.h"
-#include "app/weft-save-graphs.h"
 #include "app/weft-settings.h"
-#include "app/weft-start-page.h"
-#include "app/weft-watch.h"
 #include "loading/weft-registry.h"
 
 /* A quicker load shows no progress at all. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/weft-opening.h"
+#include "app/opening/weft-opening.h"
 #include "app/weft-workspace.h"
 #include "live/weft-listen-options.h"
 

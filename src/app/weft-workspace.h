@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/weft-view.h"
+#include "app/views/weft-view.h"
 
 G_BEGIN_DECLS
 

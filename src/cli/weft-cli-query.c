@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "loading/weft-origin.h"
-#include "model/weft-scan.h"
+#include "model/records/weft-scan.h"
 #include "query/weft-query-run.h"
 #include "util/weft-format.h"
 

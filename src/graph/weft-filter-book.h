@@ -2,7 +2,7 @@
 
 #include <gio/gio.h>
 
-#include "model/weft-graph-dialect.h"
+#include "model/graphs/weft-graph-dialect.h"
 
 G_BEGIN_DECLS
 

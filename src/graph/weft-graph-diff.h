@@ -2,7 +2,7 @@
 
 #include <gio/gio.h>
 
-#include "model/weft-graph-set.h"
+#include "model/graphs/weft-graph-set.h"
 
 G_BEGIN_DECLS
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/weft-graph.h"
+#include "model/graphs/weft-graph.h"
 
 G_BEGIN_DECLS
 

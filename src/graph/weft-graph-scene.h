@@ -4,7 +4,7 @@
 #include "graph/weft-graph-diff.h"
 #include "graph/weft-reduction.h"
 #include "graph/weft-schedule.h"
-#include "model/weft-graph-set.h"
+#include "model/graphs/weft-graph-set.h"
 
 G_BEGIN_DECLS
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/weft-graph-set.h"
+#include "model/graphs/weft-graph-set.h"
 
 G_BEGIN_DECLS
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/graphs/weft-graph.h"
 #include "model/weft-catalog.h"
-#include "model/weft-graph.h"
 
 G_BEGIN_DECLS
 

@@ -2,8 +2,8 @@
 
 #include "graph/weft-buckets.h"
 #include "graph/weft-depth-first.h"
+#include "model/graphs/weft-graph.h"
 #include "model/weft-catalog.h"
-#include "model/weft-graph.h"
 
 G_BEGIN_DECLS
 

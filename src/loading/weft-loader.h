@@ -6,8 +6,8 @@
 
 #include "loading/weft-feed.h"
 #include "loading/weft-source.h"
+#include "model/records/weft-cursor.h"
 #include "model/weft-builder.h"
-#include "model/weft-cursor.h"
 #include "util/weft-error.h"
 #include "util/weft-parallel.h"
 

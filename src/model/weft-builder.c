@@ -4,8 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/weft-lane-draft.h"
-#include "model/weft-matching-private.h"
+#include "model/lanes/weft-lane-draft.h"
+#include "model/lanes/weft-matching-private.h"
 #include "util/weft-error.h"
 #include "util/weft-format.h"
 #include "util/weft-parallel.h"

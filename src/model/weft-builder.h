@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/weft-graph-builder.h"
-#include "model/weft-lane-builder.h"
+#include "model/graphs/weft-graph-builder.h"
+#include "model/lanes/weft-lane-builder.h"
 #include "model/weft-trace.h"
 
 G_BEGIN_DECLS

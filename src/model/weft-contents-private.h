@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/weft-graph-store.h"
+#include "model/graphs/weft-graph-store.h"
 #include "model/weft-trace.h"
 
 G_BEGIN_DECLS

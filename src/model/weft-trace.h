@@ -2,9 +2,9 @@
 
 #include <glib-object.h>
 
-#include "model/weft-clock.h"
-#include "model/weft-graph-set.h"
-#include "model/weft-lane.h"
+#include "model/graphs/weft-graph-set.h"
+#include "model/lanes/weft-clock.h"
+#include "model/lanes/weft-lane.h"
 
 G_BEGIN_DECLS
 

@@ -6,7 +6,7 @@ source_dir = meson.project_source_root() / 'src'
 rule = run_command('env', '-C', source_dir, cc.cmd_array(), '-MM', '-MG', '-I.', 'plugin/weft-plugin.h', check: true)
 foreach word : rule.stdout().split()
   if word.contains('/weft-')
-    install_headers(source_dir / word, subdir: header_subdir / word.split('/')[-2])
+    install_headers(source_dir / word, subdir: header_subdir / import('fs').parent(word))
   endif
 endforeach
 

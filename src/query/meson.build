@@ -1,12 +1,7 @@
 libweft_sources += files(
   'weft-aggregator.c',
-  'weft-cells.c',
   'weft-groups.c',
-  'weft-json-sink.c',
-  'weft-json-split-sink.c',
-  'weft-json-text.c',
   'weft-lets.c',
-  'weft-line-sinks.c',
   'weft-literals.c',
   'weft-matcher.c',
   'weft-query-hints.c',
@@ -15,8 +10,6 @@ libweft_sources += files(
   'weft-record-list.c',
   'weft-record-tree.c',
   'weft-shortlist.c',
-  'weft-sink.c',
-  'weft-stream-sink.c',
-  'weft-table-sink.c',
-  'weft-tree-sink.c',
 )
+
+subdir('sinks')

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/weft-cursor.h"
+#include "model/records/weft-cursor.h"
 #include "query/weft-query.h"
 
 G_BEGIN_DECLS

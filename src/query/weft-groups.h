@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/weft-projection.h"
+#include "model/records/weft-projection.h"
 #include "query/weft-query.h"
 
 G_BEGIN_DECLS

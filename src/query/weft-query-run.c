@@ -5,12 +5,12 @@
 #include <glib/gi18n-lib.h>
 
 #include "export/weft-table-writer.h"
+#include "query/sinks/weft-sink.h"
 #include "query/weft-aggregator.h"
 #include "query/weft-lets.h"
 #include "query/weft-literals.h"
 #include "query/weft-matcher.h"
 #include "query/weft-shortlist.h"
-#include "query/weft-sink.h"
 #include "util/weft-error.h"
 
 #define RECORDS_PER_CANCEL_CHECK 4096

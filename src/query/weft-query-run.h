@@ -2,7 +2,7 @@
 
 #include <gio/gio.h>
 
-#include "model/weft-cursor.h"
+#include "model/records/weft-cursor.h"
 #include "model/weft-table.h"
 #include "query/weft-query.h"
 

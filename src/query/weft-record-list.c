@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "model/weft-projection.h"
+#include "model/records/weft-projection.h"
 #include "query/weft-query.h"
 
 typedef struct

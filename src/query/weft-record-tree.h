@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/weft-projection.h"
+#include "model/records/weft-projection.h"
 #include "query/weft-record-list.h"
 #include "util/weft-id-map.h"
 

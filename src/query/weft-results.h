@@ -2,7 +2,7 @@
 
 /* What LET and aggregation share. */
 
-#include "model/weft-dictionary.h"
+#include "model/records/weft-dictionary.h"
 #include "query/weft-query.h"
 
 G_BEGIN_DECLS

@@ -3,8 +3,8 @@
 #include "config.h"
 
 #include "app/graph/weft-graph-view.h"
+#include "app/panel/weft-property-panel.h"
 #include "app/query/weft-query-editor.h"
-#include "app/weft-property-panel.h"
 #include "app/weft-settings.h"
 #include "window/lanes.h"
 

@@ -2,7 +2,7 @@
 
 #include "sketch.h"
 
-#include "model/weft-graph-builder.h"
+#include "model/graphs/weft-graph-builder.h"
 
 static const WeftGraphColour colours[] = { { "Any", 0x3178c2 } };
 static const WeftGraphDialect dialect = {

@@ -1,8 +1,8 @@
 #include "config.h"
 
 #include "app/graph/weft-graph-view.h"
+#include "app/graph/weft-save-graphs.h"
 #include "app/weft-live-bar.h"
-#include "app/weft-save-graphs.h"
 #include "dumps/graph-dump.h"
 #include "live/mock-compiler.h"
 #include "support/weft-test-window.h"

@@ -2,7 +2,7 @@
 
 #include "query/run-query.h"
 
-#include "model/weft-scan.h"
+#include "model/records/weft-scan.h"
 #include "query/weft-query-run.h"
 
 static char *

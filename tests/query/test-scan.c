@@ -5,8 +5,8 @@
 #include "query/run-query.h"
 
 #include "loading/weft-origin.h"
+#include "model/records/weft-scan.h"
 #include "model/weft-navigate.h"
-#include "model/weft-scan.h"
 #include "query/weft-query-hints.h"
 #include "query/weft-query-run.h"
 

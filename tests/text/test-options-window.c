@@ -1,7 +1,7 @@
 #include "config.h"
 
-#include "app/weft-option-bar.h"
-#include "app/weft-options-dialog.h"
+#include "app/opening/weft-option-bar.h"
+#include "app/opening/weft-options-dialog.h"
 #include "window/lanes.h"
 
 #define FIRST "a {\"a\":1}\nSend it\nb {\"b\":1,\"a\":1}\nGot it\n"

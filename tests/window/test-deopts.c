@@ -2,8 +2,8 @@
 
 #include "config.h"
 
+#include "app/findings/weft-finding-list.h"
 #include "app/graph/weft-graph-canvas.h"
-#include "app/weft-finding-list.h"
 #include "model/weft-navigate.h"
 #include "window/lanes.h"
 

@@ -2,8 +2,8 @@
 
 #include "config.h"
 
+#include "app/findings/weft-finding-list.h"
 #include "app/tables/weft-table-widget.h"
-#include "app/weft-finding-list.h"
 #include "window/lanes.h"
 
 #define RECORDING "data/samples/synthetic-jit.rds.gz"

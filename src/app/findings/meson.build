@@ -1,4 +1,5 @@
 app_sources += files(
   'weft-diagnosis-bar.c',
   'weft-diagnostician.c',
+  'weft-finding-list.c',
 )

@@ -11,4 +11,5 @@ app_sources += files(
   'weft-line-list.c',
   'weft-line-row.c',
   'weft-outline-pane.c',
+  'weft-save-graphs.c',
 )

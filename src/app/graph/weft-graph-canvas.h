@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/graph/weft-graph-browser.h"
-#include "app/weft-canvas.h"
+#include "app/views/weft-canvas.h"
 
 G_BEGIN_DECLS
 

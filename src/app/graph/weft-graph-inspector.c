@@ -6,7 +6,7 @@
 
 #include "app/graph/weft-line-list.h"
 #include "app/tables/weft-table-widget.h"
-#include "app/weft-focus.h"
+#include "app/views/weft-focus.h"
 #include "app/weft-job.h"
 #include "graph/weft-inspection.h"
 #include "paint/graph/weft-graph-navigate.h"

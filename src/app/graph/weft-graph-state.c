@@ -6,7 +6,7 @@
 
 #include "app/graph/weft-graph-browser-private.h"
 #include "app/graph/weft-graph-canvas-private.h"
-#include "app/weft-switches.h"
+#include "app/views/weft-switches.h"
 
 static const char *const switches[] = { "only-changes", "unfiltered", "long-edges", "stable",
                                         "skips-unchanged" };

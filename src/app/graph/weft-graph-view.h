@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/graph/weft-graph-browser.h"
-#include "app/weft-view.h"
+#include "app/views/weft-view.h"
 
 G_BEGIN_DECLS
 

@@ -5,8 +5,8 @@
 #include <glib/gi18n.h>
 
 #include "app/graph/weft-line-list.h"
+#include "app/views/weft-view.h"
 #include "app/weft-job.h"
-#include "app/weft-view.h"
 #include "graph/weft-graph-outline.h"
 #include "paint/graph/weft-graph-colours.h"
 #include "util/weft-format.h"

@@ -7,4 +7,5 @@ app_sources += files(
   'weft-lane-view.c',
   'weft-logical-view.c',
   'weft-timeline-view.c',
+  'weft-transcript-list.c',
 )

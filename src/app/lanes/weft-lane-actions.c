@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/weft-menu.h"
+#include "app/views/weft-menu.h"
 #include "paint/lanes/weft-pick.h"
 
 #define LEAST_EXPANDED_HEIGHT 15

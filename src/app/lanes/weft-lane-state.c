@@ -4,7 +4,7 @@
 
 #include "app/lanes/weft-lane-canvas-private.h"
 
-#include "app/weft-switches.h"
+#include "app/views/weft-switches.h"
 
 static const char *const switches[] = { "shows-links", "shows-counters" };
 

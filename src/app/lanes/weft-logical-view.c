@@ -3,9 +3,9 @@
 #include "app/lanes/weft-logical-view.h"
 
 #include "analysis/weft-clusters.h"
+#include "app/lanes/weft-transcript-list.h"
 #include "app/weft-causality.h"
 #include "app/weft-job.h"
-#include "app/weft-transcript-list.h"
 #include "model/weft-transcript.h"
 
 struct _WeftLogicalView

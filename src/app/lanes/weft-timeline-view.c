@@ -2,7 +2,7 @@
 
 #include "app/lanes/weft-timeline-view.h"
 
-#include "app/weft-finding-list.h"
+#include "app/findings/weft-finding-list.h"
 
 struct _WeftTimelineView
 {

@@ -2,7 +2,7 @@
 
 #include "app/query/weft-query-job.h"
 
-#include "model/weft-scan.h"
+#include "model/records/weft-scan.h"
 #include "query/weft-query-run.h"
 
 /* A file defines its attributes as it goes, and has shown nearly all of them by then. */

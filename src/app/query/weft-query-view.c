@@ -8,8 +8,8 @@
 #include "app/query/weft-query-history.h"
 #include "app/query/weft-query-job.h"
 #include "app/tables/weft-table-widget.h"
+#include "app/views/weft-menu.h"
 #include "app/weft-job.h"
-#include "app/weft-menu.h"
 #include "app/weft-settings.h"
 #include "util/weft-format.h"
 

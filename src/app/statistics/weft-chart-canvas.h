@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/weft-canvas.h"
+#include "app/views/weft-canvas.h"
 #include "export/weft-picture.h"
 #include "paint/charts/weft-chart.h"
 

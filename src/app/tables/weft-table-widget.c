@@ -5,8 +5,8 @@
 #include <glib/gi18n.h>
 
 #include "app/tables/weft-table-rows.h"
+#include "app/views/weft-focus.h"
 #include "app/weft-files.h"
-#include "app/weft-focus.h"
 #include "app/weft-job.h"
 #include "export/weft-table-writer.h"
 

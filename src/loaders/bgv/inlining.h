@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/weft-graph-store.h"
+#include "model/graphs/weft-graph-store.h"
 #include "util/weft-id-map.h"
 #include "util/weft-keyed-rows.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "loaders/bgv/cursor.h"
+#include "model/graphs/weft-graph-store.h"
 #include "model/weft-builder.h"
-#include "model/weft-graph-store.h"
 
 G_BEGIN_DECLS
 

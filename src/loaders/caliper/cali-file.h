@@ -2,7 +2,7 @@
 
 #include "loaders/caliper/cali-meaning.h"
 #include "loading/weft-loader.h"
-#include "model/weft-cursor.h"
+#include "model/records/weft-cursor.h"
 
 G_BEGIN_DECLS
 

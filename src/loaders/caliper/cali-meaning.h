@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/weft-dictionary.h"
+#include "model/records/weft-dictionary.h"
 #include "model/weft-profile.h"
 
 G_BEGIN_DECLS

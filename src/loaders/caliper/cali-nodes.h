@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/weft-dictionary.h"
+#include "model/records/weft-dictionary.h"
 #include "util/weft-id-map.h"
 
 G_BEGIN_DECLS

@@ -6,7 +6,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/weft-projection.h"
+#include "model/records/weft-projection.h"
 
 /* The files of one run and one channel. */
 typedef struct

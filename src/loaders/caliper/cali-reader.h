@@ -1,7 +1,7 @@
 #pragma once
 
 #include "loading/weft-loader.h"
-#include "model/weft-cursor.h"
+#include "model/records/weft-cursor.h"
 
 G_BEGIN_DECLS
 

@@ -4,7 +4,7 @@
  * last as often as first, so lanes stay drafts until the end. */
 
 #include "loaders/chrome/chrome-json.h"
-#include "model/weft-lane-draft.h"
+#include "model/lanes/weft-lane-draft.h"
 #include "util/weft-key-table.h"
 
 typedef struct

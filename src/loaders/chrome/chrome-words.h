@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/weft-lane.h"
+#include "model/lanes/weft-lane.h"
 
 /* How the writer spells the model's kinds, and the reader knows them again. Each list ends with
  * %NULL. */

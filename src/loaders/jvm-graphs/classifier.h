@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/graphs/weft-graph-builder.h"
 #include "model/weft-builder.h"
-#include "model/weft-graph-builder.h"
 #include "util/weft-keyed-rows.h"
 
 G_BEGIN_DECLS

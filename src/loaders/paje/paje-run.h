@@ -1,7 +1,7 @@
 #pragma once
 
 #include "loaders/paje/paje-syntax.h"
-#include "model/weft-lane-draft.h"
+#include "model/lanes/weft-lane-draft.h"
 #include "util/weft-id-table.h"
 
 typedef struct _PajeContainer PajeContainer;

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/weft-graph-builder.h"
+#include "model/graphs/weft-graph-builder.h"
 
 /* The filters match properties by these keys, so they are not translated. */
 #define KEY_OPCODE "opcode"

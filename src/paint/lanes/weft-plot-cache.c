@@ -2,7 +2,7 @@
 
 #include "paint/lanes/weft-plot-cache.h"
 
-#include "model/weft-track-builder.h"
+#include "model/lanes/weft-track-builder.h"
 
 struct _WeftPlotCache
 {

@@ -6,8 +6,8 @@
 #include <math.h>
 
 #include "describe/weft-description.h"
+#include "model/lanes/weft-track-builder.h"
 #include "model/weft-navigate.h"
-#include "model/weft-track-builder.h"
 #include "util/weft-parallel.h"
 
 #define N_HEATS 8

@@ -1,0 +1,9 @@
+app_sources += files(
+  'weft-opening.c',
+  'weft-option-bar.c',
+  'weft-option-editor.c',
+  'weft-options-dialog.c',
+  'weft-recent.c',
+  'weft-start-page.c',
+  'weft-watch.c',
+)

@@ -1,0 +1,127 @@
+#include "config.h"
+
+#include "app/panel/weft-fact-row.h"
+
+#include <glib/gi18n.h>
+
+/* A longer value opens in a window of its own. */
+#define MOST_BYTES 400
+
+struct _WeftFactRow
+{
+  GtkBox parent_instance;
+
+  GtkLabel *key;
+  GtkLabel *value;
+  const WeftFact *fact;
+};
+
+static guint activated_signal;
+
+G_DEFINE_FINAL_TYPE (WeftFactRow, weft_fact_row, GTK_TYPE_BOX)
+
+static gboolean
+emit_activated (gpointer self)
+{
+  g_signal_emit (self, activated_signal, 0);
+
+  return G_SOURCE_REMOVE;
+}
+
+/* Following a link changes the label, which must not happen while it handles the click. */
+static gboolean
+on_link_activated (WeftFactRow *self)
+{
+  g_idle_add_full (G_PRIORITY_HIGH, emit_activated, g_object_ref (self), g_object_unref);
+
+  return GDK_EVENT_STOP;
+}
+
+static void
+weft_fact_row_dispose (GObject *object)
+{
+  gtk_widget_dispose_template (GTK_WIDGET (object), WEFT_TYPE_FACT_ROW);
+
+  G_OBJECT_CLASS (weft_fact_row_parent_class)->dispose (object);
+}
+
+static void
+weft_fact_row_class_init (WeftFactRowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = weft_fact_row_dispose;
+  activated_signal = g_signal_new ("activated", WEFT_TYPE_FACT_ROW, G_SIGNAL_RUN_LAST, 0, NULL,
+                                   NULL, NULL, G_TYPE_NONE, 0);
+
+  gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCES "weft-fact-row.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftFactRow, key);
+  gtk_widget_class_bind_template_child (widget_class, WeftFactRow, value);
+  gtk_widget_class_bind_template_callback (widget_class, on_link_activated);
+}
+
+static void
+weft_fact_row_init (WeftFactRow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+static char *
+dup_markup (const WeftFact *fact)
+{
+  g_autofree char *start = g_strndup (fact->value, MOST_BYTES);
+  g_autofree char *valid = g_utf8_make_valid (start, -1);
+
+  if (fact->link.kind != WEFT_REF_NONE || fact->kind == WEFT_FACT_SOURCE)
+    return g_markup_printf_escaped ("<a href=\"#\">%s</a>", valid);
+  if (fact->kind == WEFT_FACT_LISTING)
+    return g_markup_printf_escaped ("<a href=\"#\">%s</a>", _ ("Show…"));
+  if (strlen (fact->value) > MOST_BYTES)
+    return g_markup_printf_escaped ("%s <a href=\"#\">%s</a>", valid, _ ("Show all…"));
+
+  return g_markup_escape_text (valid, -1);
+}
+
+static void
+set_class (gpointer widget, const char *name, gboolean is_set)
+{
+  (is_set ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, name);
+}
+
+/**
+ * weft_fact_row_show:
+ * @fact: (nullable) (transfer none): has to last until the next call; %NULL hides the row
+ */
+void
+weft_fact_row_show (WeftFactRow *self, const WeftFact *fact)
+{
+  g_autofree char *markup = fact != NULL ? dup_markup (fact) : NULL;
+
+  self->fact = fact;
+  gtk_widget_set_visible (GTK_WIDGET (self), fact != NULL);
+  if (fact == NULL)
+    return;
+
+  /* Most keys stay from one selection to the next, and setting one costs a layout. */
+  if (!g_str_equal (gtk_label_get_label (self->key), fact->key))
+    gtk_label_set_label (self->key, fact->key);
+  if (!g_str_equal (gtk_label_get_label (self->value), markup))
+    gtk_label_set_label (self->value, markup);
+
+  gtk_widget_set_visible (GTK_WIDGET (self->key), *fact->key != '\0');
+  gtk_widget_set_visible (GTK_WIDGET (self->value), fact->kind != WEFT_FACT_SECTION);
+  gtk_widget_set_hexpand (GTK_WIDGET (self->key), fact->kind == WEFT_FACT_SECTION);
+  set_class (self, "section", fact->kind == WEFT_FACT_SECTION);
+  set_class (self->value, "warning", fact->kind == WEFT_FACT_PROBLEM);
+}
+
+/**
+ * weft_fact_row_get_fact:
+ *
+ * Returns: (transfer none) (nullable)
+ */
+const WeftFact *
+weft_fact_row_get_fact (WeftFactRow *self)
+{
+  return self->fact;
+}

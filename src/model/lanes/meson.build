@@ -1,0 +1,10 @@
+libweft_sources += files(
+  'weft-clock.c',
+  'weft-column.c',
+  'weft-endpoint-builder.c',
+  'weft-lane-builder.c',
+  'weft-lane.c',
+  'weft-matching.c',
+  'weft-track-builder.c',
+  'weft-track.c',
+)
