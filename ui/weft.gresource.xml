@@ -3,7 +3,7 @@
   <gresource prefix="/weft">
     <file>style.css</file>
     <file alias="icons/scalable/apps/weft-logo.svg">../data/desktop/weft.svg</file>
-    <file preprocess="xml-stripblanks" alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file preprocess="xml-stripblanks">weft-shortcuts-window.ui</file>
     <file preprocess="xml-stripblanks">weft-bookmark-popover.ui</file>
     <file preprocess="xml-stripblanks">weft-bookmark-row.ui</file>
     <file preprocess="xml-stripblanks">weft-compare-controls.ui</file>

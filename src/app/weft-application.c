@@ -148,6 +148,18 @@ activate_listen (GSimpleAction *action, GVariant *parameter, gpointer self)
   start_listening (self);
 }
 
+/* GtkApplication would build its own help overlay for every window, before the first frame. */
+static void
+activate_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource (WEFT_RESOURCES "weft-shortcuts-window.ui");
+  GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (builder, "window"));
+
+  gtk_window_set_transient_for (window, gtk_application_get_active_window (self));
+  gtk_window_present (window);
+}
+
 static void
 activate_about (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
@@ -212,27 +224,20 @@ weft_application_startup (GApplication *application)
   static const GActionEntry actions[] = {
     { .name = "new-window", .activate = activate_new_window },
     { .name = "listen", .activate = activate_listen },
+    { .name = "shortcuts", .activate = activate_shortcuts },
     { .name = "about", .activate = activate_about },
     { .name = "quit", .activate = activate_quit },
   };
   static const char *const accelerators[][2] = {
-    { "app.new-window", "<Control>n" },
-    { "app.quit", "<Control>q" },
-    { "window.close", "<Control>w" },
-    { "win.open", "<Control>o" },
-    { "win.open-folder", "<Control><Shift>o" },
-    { "win.reload", "<Control>r" },
-    { "win.export", "<Control>e" },
-    { "win.save-graphs", "<Control>s" },
-    { "win.details", "<Control>i" },
-    { "win.shows-panel", "F9" },
-    { "win.keeps-timeline", "<Control>t" },
-    { "win.view::timeline", "<Alt>1" },
-    { "win.view::logical", "<Alt>2" },
-    { "win.view::graph", "<Alt>3" },
-    { "win.view::statistics", "<Alt>4" },
-    { "win.view::tables", "<Alt>5" },
-    { "win.view::query", "<Alt>6" },
+    { "app.new-window", "<Control>n" },  { "app.shortcuts", "<Control>question" },
+    { "app.quit", "<Control>q" },        { "window.close", "<Control>w" },
+    { "win.open", "<Control>o" },        { "win.open-folder", "<Control><Shift>o" },
+    { "win.reload", "<Control>r" },      { "win.export", "<Control>e" },
+    { "win.save-graphs", "<Control>s" }, { "win.details", "<Control>i" },
+    { "win.shows-panel", "F9" },         { "win.keeps-timeline", "<Control>t" },
+    { "win.view::timeline", "<Alt>1" },  { "win.view::logical", "<Alt>2" },
+    { "win.view::graph", "<Alt>3" },     { "win.view::statistics", "<Alt>4" },
+    { "win.view::tables", "<Alt>5" },    { "win.view::query", "<Alt>6" },
     { "win.view::compare", "<Alt>7" },
   };
   WeftApplication *self = WEFT_APPLICATION (application);
