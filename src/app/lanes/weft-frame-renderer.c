@@ -18,6 +18,8 @@ struct _WeftFrameRenderer
 
   /* The main thread's. */
   WeftPlotFrame *shown;
+  WeftPlotFrame
+      *retired; /* GTK still draws from it, and cairo would copy its pixels if it went now */
   WeftScene requested;
   int requested_scale;
 
@@ -132,6 +134,7 @@ weft_frame_renderer_free (WeftFrameRenderer *self)
   g_clear_pointer (&self->waiting, frame_free);
   g_clear_pointer (&self->finished, frame_free);
   g_clear_pointer (&self->shown, frame_free);
+  g_clear_pointer (&self->retired, frame_free);
   g_clear_pointer (&self->plotter, weft_plotter_free);
   weft_scene_clear (&self->requested);
   g_cond_clear (&self->cond);
@@ -182,7 +185,8 @@ weft_frame_renderer_wait (WeftFrameRenderer *self, gint64 deadline)
 
   if (self->finished != NULL)
     {
-      g_clear_pointer (&self->shown, frame_free);
+      g_clear_pointer (&self->retired, frame_free);
+      self->retired = self->shown;
       self->shown = g_steal_pointer (&self->finished);
     }
 
