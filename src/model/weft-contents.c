@@ -17,6 +17,7 @@ _weft_contents_init (WeftContents *self)
     .diagnostics = g_array_new (FALSE, FALSE, sizeof (WeftDiagnostic)),
     .attachments = g_ptr_array_new_with_free_func (g_object_unref),
   };
+  weft_arena_use_huge_pages (self->arena);
   self->graph_store = weft_graph_store_new (self->catalog);
 }
 

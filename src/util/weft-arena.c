@@ -22,6 +22,7 @@ struct _WeftArena
   gsize left;
   gsize size;
   gboolean adopts_all;
+  gboolean uses_huge_pages;
 };
 
 /**
@@ -68,17 +69,24 @@ weft_arena_unref (WeftArena *self)
   g_atomic_rc_box_release_full (self, weft_arena_finalize);
 }
 
+/* For the events of a load: faulting small pages in costs more than decoding what fills them. Not
+ * for analyses, which run while the user zooms: clearing a huge page can hold up a frame. */
+void
+weft_arena_use_huge_pages (WeftArena *self)
+{
+  self->uses_huge_pages = TRUE;
+}
+
 static void
 add_chunk (WeftArena *self, gsize needed)
 {
   gsize size = MAX (needed, CLAMP (self->size, SMALLEST_CHUNK, LARGEST_CHUNK));
-  gsize alignment = size >= HUGE_PAGE ? HUGE_PAGE : ALIGNMENT;
+  gsize alignment = self->uses_huge_pages && size >= HUGE_PAGE ? HUGE_PAGE : ALIGNMENT;
 
   self->left = (size + alignment - 1) / alignment * alignment;
   self->next = g_aligned_alloc (1, self->left, alignment);
   self->chunks = g_slist_prepend (self->chunks, self->next);
 
-  /* Faulting small pages in costs more than decoding the events that fill them. */
   if (alignment == HUGE_PAGE)
     madvise (self->next, self->left, MADV_HUGEPAGE);
 }

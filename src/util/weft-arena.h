@@ -16,6 +16,7 @@ WeftArena *weft_arena_new (void);
 void weft_arena_adopt_all (WeftArena *self);
 WeftArena *weft_arena_ref (WeftArena *self);
 void weft_arena_unref (WeftArena *self);
+void weft_arena_use_huge_pages (WeftArena *self);
 
 gpointer weft_arena_alloc (WeftArena *self, gsize size);
 gpointer weft_arena_copy (WeftArena *self, gconstpointer data, gsize size);

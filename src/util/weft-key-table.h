@@ -25,7 +25,8 @@ typedef struct
 } WeftKeyTable;
 
 void weft_key_table_clear (WeftKeyTable *self);
-guint32 weft_key_table_insert (WeftKeyTable *self, const guint64 *key, guint32 length, guint32 hash);
+guint32
+weft_key_table_insert (WeftKeyTable *self, const guint64 *key, guint32 length, guint32 hash);
 
 /* @length is at least 1. The key is new if its number equals the count before the call. */
 static inline guint32
@@ -38,7 +39,8 @@ weft_key_table_add (WeftKeyTable *self, const guint64 *key, guint32 length)
     mixed = weft_hash_mix (mixed + 1, key[i]);
   hash = MAX ((guint32) mixed, 1);
 
-  for (gsize place = hash; self->slots != NULL && self->slots[place &= self->mask].hash != 0; place++)
+  for (gsize place = hash; self->slots != NULL && self->slots[place &= self->mask].hash != 0;
+       place++)
     if (self->slots[place].hash == hash)
       {
         const gsize *start = &weft_vector_index (&self->starts, gsize, self->slots[place].id);
