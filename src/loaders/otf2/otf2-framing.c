@@ -23,6 +23,7 @@ enum
 #define BIG_ENDIAN_MARK 0x23
 #define LONG_LENGTH 0xff
 #define ANCHOR_VERSION_OFFSET 7
+#define ANCHOR_CHUNK_SIZES_OFFSET 12
 #define ANCHOR_TEXTS_OFFSET 46
 
 /* These events are one number, whose own length serves as theirs. There, 0xff means undefined. */
@@ -246,4 +247,15 @@ void
 otf2_framing_clear (Otf2Framing *self)
 {
   g_clear_pointer (&self->damage, g_free);
+}
+
+/* @anchor has passed otf2_framing_check_anchor(). */
+void
+otf2_framing_set_chunk_sizes (guint8 *anchor, guint64 events, guint64 definitions)
+{
+  guint64 sizes[] = { events, definitions };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sizes); i++)
+    sizes[i] = anchor[1] == BIG_ENDIAN_MARK ? GUINT64_TO_BE (sizes[i]) : GUINT64_TO_LE (sizes[i]);
+  memcpy (anchor + ANCHOR_CHUNK_SIZES_OFFSET, sizes, sizeof sizes);
 }

@@ -24,6 +24,7 @@ typedef struct
 Otf2Framing otf2_framing_check_definitions (const char *path, gsize chunk_size);
 Otf2Framing otf2_framing_check_events (const char *path, gsize chunk_size, OTF2_TimeStamp origin);
 gboolean otf2_framing_check_anchor (const guint8 *bytes, gsize size);
+void otf2_framing_set_chunk_sizes (guint8 *anchor, guint64 events, guint64 definitions);
 void otf2_framing_clear (Otf2Framing *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Otf2Framing, otf2_framing_clear)

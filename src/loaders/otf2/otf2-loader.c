@@ -8,6 +8,7 @@
 
 #include "loaders/otf2/otf2-framing.h"
 #include "loaders/otf2/otf2-record.h"
+#include "loaders/otf2/otf2-small-chunks.h"
 
 #define SUFFIX ".otf2"
 
@@ -148,7 +149,13 @@ read_anchor (Otf2Archive *self, GError **error)
 static gboolean
 read_archive (Otf2Archive *self, GError **error)
 {
-  if (!read_anchor (self, error) || !otf2_archive_read_definitions (self, error))
+  g_autoptr (Otf2SmallChunks) small_chunks = NULL;
+
+  if (!read_anchor (self, error))
+    return FALSE;
+
+  small_chunks = otf2_small_chunks_apply (self);
+  if (!otf2_archive_read_definitions (self, error))
     return FALSE;
 
   if (!g_file_test (self->stem, G_FILE_TEST_IS_DIR))
