@@ -8,6 +8,7 @@
 #include "loading/weft-source.h"
 #include "model/records/weft-cursor.h"
 #include "model/weft-builder.h"
+#include "model/weft-extract.h"
 #include "util/weft-error.h"
 #include "util/weft-parallel.h"
 
@@ -94,6 +95,8 @@ typedef struct
  * @feed: (nullable): for a format that producers send over the network
  * @read_records: (nullable): for a format whose own records users query. It moves the cursor over
  *   them in file order, reports what is cut or odd to the builder, and adds nothing else to it
+ * @write_extract: (nullable): saves a piece of any trace in this format, as a file or a folder
+ *   that replaces the output once it is whole. It writes to no input of the trace
  *
  * The table that a plugin exports. Its functions may run on several threads at once.
  */
@@ -114,6 +117,7 @@ typedef struct
                             WeftBuilder *builder,
                             WeftCursor *cursor,
                             GError **error);
+  gboolean (*write_extract) (const WeftExtract *extract, GFile *output, GError **error);
 } WeftLoader;
 
 /* Opens the initialiser of a #WeftLoader. */

@@ -3,6 +3,7 @@ sources = files(
   'otf2-communication.c',
   'otf2-definitions.c',
   'otf2-events.c',
+  'otf2-extract.c',
   'otf2-framing.c',
   'otf2-lanes.c',
   'otf2-loader.c',

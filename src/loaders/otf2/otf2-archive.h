@@ -84,6 +84,8 @@ typedef struct
   Otf2Definition base;
   gboolean is_inter;
   OTF2_GroupRef groups[2];
+  WeftLinkKind kind; /* only an extract has other links than messages in one */
+  gboolean is_structure;
 } Otf2Comm;
 
 /* A window or a topology. */
@@ -129,6 +131,7 @@ typedef struct
   OTF2_TimeStamp origin;
   guint64 ticks_per_second; /* 0 if the clock is not defined */
   gboolean expects_local_definitions;
+  guint n_reserved_attributes; /* see otf2-extract.h */
   WeftIdTable tables[N_KINDS];
 } Otf2Archive;
 
@@ -180,6 +183,7 @@ otf2_archive_get_text (const Otf2Archive *self, Otf2Kind kind, guint64 id)
 /* otf2-regions.c */
 void otf2_regions_set_callbacks (OTF2_GlobalDefReaderCallbacks *callbacks);
 const char *otf2_paradigm_get_name (OTF2_Paradigm paradigm);
+const char *otf2_role_get_name (OTF2_RegionRole role);
 
 /* otf2-lanes.c */
 void otf2_archive_add_lanes (Otf2Archive *self);

@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "loaders/otf2/otf2-record.h"
+#include "loaders/otf2/otf2-extract.h"
 
 /* What a member has to have moved, for the others to have depended on it. */
 typedef enum
@@ -57,6 +57,12 @@ typedef struct
   guint64 sent;
   guint64 received;
 } Collective;
+
+const char *
+otf2_collective_get_name (OTF2_CollectiveOp kind)
+{
+  return kind < G_N_ELEMENTS (collectives) ? collectives[kind].name : NULL;
+}
 
 /* This location's position in @group, or else that of another thread of its process. */
 static guint32
@@ -131,6 +137,8 @@ add_scope (const Otf2Reading *self, const Otf2CommView *view, WeftLinkKind kind)
     scope.name = weft_catalog_add_string (catalog, "Undefined communicator");
   else
     {
+      scope.kind = kind == WEFT_LINK_MESSAGE ? view->comm->kind : kind;
+      scope.is_structure = view->comm->is_structure;
       scope.name = view->comm->base.name;
       scope.properties = otf2_definition_get_properties (&view->comm->base, self->archive);
     }
@@ -276,12 +284,14 @@ get_pattern (Collective call)
 /* Fills in the rest of @member. Across an inter-communicator each group waits only for the other,
  * which no pattern says. */
 static void
-add_member (Otf2Reading *self,
+add_member (const Otf2Record *record,
             const Otf2CommView *view,
             Collective call,
             gboolean synchronizes,
             WeftMember *member)
 {
+  Otf2Reading *self = record->reading;
+  WeftOperation operation;
   gboolean is_known = call.kind < G_N_ELEMENTS (collectives);
   WeftLaneId root = call.root == OTF2_COLLECTIVE_ROOT_SELF
                         ? self->location->lane
@@ -289,13 +299,14 @@ add_member (Otf2Reading *self,
 
   synchronizes = synchronizes && is_known && view->comm != NULL && !view->comm->is_inter;
 
-  member->operation = weft_catalog_cache_get_operation (
-      &self->cache, &(WeftOperation){
-                        .name = weft_catalog_cache_get_string (
-                            &self->cache, is_known ? collectives[call.kind].name : "Collective"),
-                        .pattern = synchronizes ? get_pattern (call) : WEFT_PATTERN_LOCAL,
-                        .root = root != WEFT_PEER_NOBODY ? root : WEFT_NONE,
-                    });
+  operation = (WeftOperation){
+    .name = weft_catalog_cache_get_string (&self->cache,
+                                           is_known ? collectives[call.kind].name : "Collective"),
+    .pattern = synchronizes ? get_pattern (call) : WEFT_PATTERN_LOCAL,
+    .root = root != WEFT_PEER_NOBODY ? root : WEFT_NONE,
+  };
+  otf2_record_get_extracted_operation (record, &operation);
+  member->operation = weft_catalog_cache_get_operation (&self->cache, &operation);
   member->rank = view->rank;
   member->bytes_sent = call.sent;
   member->bytes_received = call.received;
@@ -312,7 +323,7 @@ end_collective (const Otf2Record *record,
   Otf2Reading *self = record->reading;
   Otf2CommView *view = otf2_reading_get_comm (self, comm);
 
-  add_member (self, view, call, TRUE,
+  add_member (record, view, call, TRUE,
               &(WeftMember){
                   .range = request != NULL ? (WeftRange){ record->time, record->time }
                                            : take_collective_range (record),
@@ -342,7 +353,7 @@ end_rma_collective (const Otf2Record *record,
 
   /* A fence is recorded as a barrier, but only one that synchronises processes is one. */
   self->n_undefined += window == NULL;
-  add_member (self, view, call,
+  add_member (record, view, call,
               call.kind != OTF2_COLLECTIVE_OP_BARRIER || (level & OTF2_RMA_SYNC_LEVEL_PROCESS) != 0,
               &(WeftMember){
                   .range = take_collective_range (record),

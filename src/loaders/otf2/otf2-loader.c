@@ -6,8 +6,8 @@
 #include <glib/gi18n-lib.h>
 #include <stdlib.h>
 
+#include "loaders/otf2/otf2-extract.h"
 #include "loaders/otf2/otf2-framing.h"
-#include "loaders/otf2/otf2-record.h"
 #include "loaders/otf2/otf2-small-chunks.h"
 
 #define SUFFIX ".otf2"
@@ -102,7 +102,8 @@ add_metadata (Otf2Archive *self, OTF2_Reader *reader)
 
   OTF2_Reader_GetPropertyNames (reader, &n_properties, &names);
   for (guint32 i = 0; i < n_properties; i++)
-    add_text (self, names[i], OTF2_Reader_GetProperty (reader, names[i], &text), &text);
+    if (!g_str_has_prefix (names[i], EXTRACT_PREFIX))
+      add_text (self, names[i], OTF2_Reader_GetProperty (reader, names[i], &text), &text);
   free (names);
 }
 
@@ -163,6 +164,7 @@ read_archive (Otf2Archive *self, GError **error)
                       _ ("The folder “%s”, which holds the events, is not beside the anchor"),
                       self->name);
 
+  otf2_archive_read_extract (self);
   otf2_archive_add_lanes (self);
   otf2_archive_read_markers (self);
   otf2_archive_read_locations (self);

@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "loaders/otf2/otf2-record.h"
+#include "loaders/otf2/otf2-extract.h"
 
 WeftNameId
 otf2_reading_name_undefined_region (Otf2Reading *self, OTF2_RegionRef id)
@@ -101,6 +101,9 @@ otf2_record_gather (const Otf2Record *self, const Otf2Field *fields, WeftVector 
       WeftStringId key;
 
       OTF2_AttributeList_GetAttributeByIndex (self->attributes, i, &id, &type, &value);
+      if (id < reading->archive->n_reserved_attributes)
+        continue;
+
       key = otf2_archive_get_name (reading->archive, KIND_ATTRIBUTE, id);
       if (key == 0)
         key = weft_catalog_cache_get_string (&reading->cache, "attribute");
@@ -123,8 +126,10 @@ otf2_record_add_properties (const Otf2Record *self, const Otf2Field *fields)
 void
 otf2_record_add_instant (const Otf2Record *self, WeftCategory category, const Otf2Field *fields)
 {
+  WeftNameId name = otf2_record_get_extracted_name (self);
+
   weft_lane_builder_add_instant (
       self->reading->lane, self->time,
-      weft_catalog_cache_get_name (&self->reading->cache, self->kind, category),
+      name != 0 ? name : weft_catalog_cache_get_name (&self->reading->cache, self->kind, category),
       otf2_record_add_properties (self, fields));
 }

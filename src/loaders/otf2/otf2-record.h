@@ -152,6 +152,7 @@ typedef struct
 } Otf2CommView;
 
 /* otf2-communication.c */
+const char *otf2_collective_get_name (OTF2_CollectiveOp kind);
 Otf2CommView *otf2_reading_get_comm (Otf2Reading *self, OTF2_CommRef id);
 WeftScopeId otf2_reading_get_scope (Otf2Reading *self, Otf2CommView *view, WeftLinkKind kind);
 WeftLaneId otf2_reading_find_peer (Otf2Reading *self, const Otf2CommView *view, guint32 rank);

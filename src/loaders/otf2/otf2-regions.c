@@ -121,6 +121,12 @@ otf2_paradigm_get_name (OTF2_Paradigm paradigm)
   return get_paradigm (paradigm).name;
 }
 
+const char *
+otf2_role_get_name (OTF2_RegionRole role)
+{
+  return get_role (role, "").name;
+}
+
 static WeftCategory
 categorize (const char *region, Meaning role, Meaning paradigm, gboolean is_wrapper)
 {
