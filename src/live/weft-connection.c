@@ -10,10 +10,16 @@
 
 #define BUFFER_SIZE (256 << 10)
 
-/* A byte that a client leaves unread turns its close into a reset, which drops what it has not yet
- * sent. So a client is written to only after it has been silent for as long as these say. */
-#define GREETING_DELAY (250 * G_TIME_SPAN_MILLISECOND)
-#define ANSWER_DELAY (80 * G_TIME_SPAN_MILLISECOND)
+/* A byte that a client leaves unread turns its close into a reset, which drops what has not yet
+ * left it. So only silence is answered, and this short a one only where the client is known to
+ * wait. */
+#define BRISK_DELAY (200 * G_TIME_SPAN_MILLISECOND)
+
+/* A compiler that connects for each method is expected back for so many seconds. */
+#define BRISK_SECONDS 10
+
+/* Under half of the 8 KiB that compilers buffer. */
+#define SEGMENT_SIZE 4000
 
 #define FLUSH_DELAY (20 * G_TIME_SPAN_MILLISECOND)
 
@@ -37,6 +43,7 @@ typedef struct
   gboolean has_failed;
   gboolean needs_flush;
   gboolean is_greeted;
+  gboolean has_answered;
   gboolean has_declined;
 } Session;
 
@@ -129,6 +136,20 @@ say (Session *self, const char *word)
   g_socket_send (self->connection->socket, word, strlen (word), NULL, NULL);
 }
 
+/**
+ * weft_connection_prepare_server:
+ * @server: before it listens for clients that may be answered
+ *
+ * Nagle's algorithm holds a short segment back until the last short one is acknowledged, and that
+ * is put off for up to 40 ms. On loopback anything under 64 KiB is short, so a reset would drop a
+ * client's last several writes. Two full segments are acknowledged at once.
+ */
+void
+weft_connection_prepare_server (GSocket *server)
+{
+  g_socket_set_option (server, IPPROTO_TCP, TCP_MAXSEG, SEGMENT_SIZE, NULL);
+}
+
 /* A client that is only slow to start will not read its greeting. It loses only what has not left
  * when it closes, so this side needs a large buffer. SO_RCVBUF is capped far lower
  * than what Linux grants to whoever asks to be woken only for a lot of data, and that room stays.
@@ -148,13 +169,33 @@ greet (Session *self)
   say (self, self->feed->handshake->accept);
 }
 
-static const char *
-get_question (const Session *self)
+static int
+get_seconds (void)
 {
+  return (int) (g_get_monotonic_time () / G_TIME_SPAN_SECOND);
+}
+
+static GTimeSpan
+get_patience (const Session *self, gboolean is_brisk)
+{
+  return MIN (self->connection->patience, is_brisk ? BRISK_DELAY : G_MAXINT64);
+}
+
+static gboolean
+awaits_greeting (const Session *self)
+{
+  return self->feed->handshake != NULL && self->connection->patience >= 0 && self->parser == NULL
+         && !self->is_greeted;
+}
+
+static const char *
+get_question (const Session *self, gboolean *is_certain)
+{
+  *is_certain = FALSE;
   if (!self->is_greeted || self->parser == NULL || self->has_failed)
     return NULL;
 
-  return self->feed->handshake->get_question (self->parser);
+  return self->feed->handshake->get_question (self->parser, is_certain);
 }
 
 static void
@@ -162,10 +203,14 @@ answer (Session *self)
 {
   const WeftHandshake *handshake = self->feed->handshake;
   const GRegex *accepted_groups = self->connection->accepted_groups;
-  gboolean is_accepted =
-      accepted_groups == NULL || g_regex_match (accepted_groups, get_question (self), 0, NULL);
+  gboolean is_certain;
+  const char *name = get_question (self, &is_certain);
+  gboolean is_accepted = accepted_groups == NULL || g_regex_match (accepted_groups, name, 0, NULL);
 
+  if (is_certain)
+    g_atomic_int_set (self->connection->brisk_until, get_seconds () + BRISK_SECONDS);
   handshake->answer (self->parser, is_accepted);
+  self->has_answered = TRUE;
   self->has_declined |= !is_accepted;
   say (self, is_accepted ? handshake->accept : handshake->decline);
   note_result (self, NULL);
@@ -190,16 +235,21 @@ typedef struct
 static Chore
 choose_chore (const Session *self)
 {
+  gboolean is_certain;
+
   if (has_backlog (self))
     return (Chore){ parse_some, 0 };
   if (self->is_greeted && (self->has_failed || self->is_dropping))
     return (Chore){ hang_up_on_questions, 0 };
   if (self->needs_flush)
     return (Chore){ flush, FLUSH_DELAY };
-  if (self->feed->handshake != NULL && self->parser == NULL && !self->is_greeted)
-    return (Chore){ greet, GREETING_DELAY };
-  if (get_question (self) != NULL)
-    return (Chore){ answer, ANSWER_DELAY };
+  if (awaits_greeting (self))
+    return (Chore){ greet, get_patience (self, get_seconds () < g_atomic_int_get (
+                                                   self->connection->brisk_until)) };
+
+  /* After one answer, either the client asks or the harm is done. */
+  if (get_question (self, &is_certain) != NULL)
+    return (Chore){ answer, get_patience (self, is_certain || self->has_answered) };
 
   return (Chore){ NULL, -1 };
 }

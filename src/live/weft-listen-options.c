@@ -23,6 +23,7 @@ weft_listen_options_new (void)
   WeftListenOptions *self = g_new0 (WeftListenOptions, 1);
 
   self->limit_mib = WEFT_LISTEN_DEFAULT_LIMIT_MIB;
+  self->patience_ms = WEFT_LISTEN_DEFAULT_PATIENCE_MS;
   self->ports = g_array_new (FALSE, FALSE, sizeof (WeftListenPort));
   for (const WeftLoader *const *loader = weft_registry_get_loaders (); *loader != NULL; loader++)
     if ((*loader)->feed != NULL)
@@ -54,6 +55,8 @@ weft_listen_options_dup_entries (WeftListenOptions *self)
       N_ ("Listen on this address, and not on loopback"), N_ ("IP") },
     { "accept", 0, 0, G_OPTION_ARG_STRING, &self->accepted_groups,
       N_ ("Tell compilers that ask to send only methods that match"), N_ ("REGEX") },
+    { "answer-after", 0, 0, G_OPTION_ARG_INT, &self->patience_ms,
+      N_ ("Answer a compiler that is silent for this many milliseconds; -1 for never"), N_ ("MS") },
     { "disk-limit", 0, 0, G_OPTION_ARG_INT, &self->limit_mib, N_ ("Keep at most this many MiB"),
       N_ ("MIB") },
   };

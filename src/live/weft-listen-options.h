@@ -8,6 +8,7 @@ G_BEGIN_DECLS
 #define WEFT_LISTEN_MAX_CONNECTIONS 256
 
 #define WEFT_LISTEN_DEFAULT_LIMIT_MIB 4096
+#define WEFT_LISTEN_DEFAULT_PATIENCE_MS 1500
 
 /**
  * WeftListenPort:
@@ -26,6 +27,8 @@ typedef struct
  * @accepted_groups: (nullable): a regular expression; clients that ask about a group whose name
  *   holds no match are told to leave it out
  * @limit_mib: how much to keep in all; what comes after that is dropped
+ * @patience_ms: how long a client has to be silent to be taken for one that waits for an answer;
+ *   negative for never
  * @ports: (element-type WeftListenPort)
  */
 typedef struct
@@ -33,6 +36,7 @@ typedef struct
   char *address;
   char *accepted_groups;
   int limit_mib;
+  int patience_ms;
   GArray *ports;
 } WeftListenOptions;
 

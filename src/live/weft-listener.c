@@ -31,6 +31,8 @@ struct _WeftListener
   GArray *ports; /* WeftListenPort, as bound */
   GArray *doors; /* Door */
   GRegex *accepted_groups;
+  GTimeSpan patience;
+  int brisk_until;
   WeftCapture *capture;
   GCancellable *stop;
   GThreadPool *clients;
@@ -107,6 +109,8 @@ serve_client (gpointer data, gpointer listener)
       .capture = self->capture,
       .builder = builder,
       .accepted_groups = self->accepted_groups,
+      .patience = self->patience,
+      .brisk_until = &self->brisk_until,
       .stop = self->stop,
       .changed = note_change,
       .user_data = self,
@@ -172,6 +176,8 @@ bind_socket (WeftListener *self, WeftListenPort *port, GError **error)
   if (socket == NULL)
     return NULL;
 
+  if (port->loader->feed->handshake != NULL)
+    weft_connection_prepare_server (socket);
   g_socket_set_blocking (socket, FALSE);
   g_socket_set_listen_backlog (socket, BACKLOG);
   if (!g_socket_bind (socket, wanted, TRUE, error) || !g_socket_listen (socket, error)
@@ -273,6 +279,7 @@ weft_listener_new (const WeftListenOptions *options,
   g_array_set_clear_func (self->doors, clear_door);
   self->stop = g_cancellable_new ();
   self->clients = g_thread_pool_new (serve_client, self, -1, FALSE, NULL);
+  self->patience = options->patience_ms * G_TIME_SPAN_MILLISECOND;
   self->func = func;
   self->user_data = user_data;
   g_mutex_init (&self->mutex);

@@ -9,7 +9,8 @@ G_BEGIN_DECLS
  * WeftHandshake:
  * @accept: what lets a waiting client go on, after it connects and after it asks
  * @decline: what refuses the group that it asked about
- * @get_question: the name of a group that has been announced and nothing more, or %NULL
+ * @get_question: the name of a group that the client may be asking about, or %NULL. It sets
+ *   `is_certain` if what the client has sent shows that it does wait
  * @answer: settles that question; a declined group is not shown
  *
  * For clients that wait for answers. Those that speak first never read, and get none.
@@ -18,7 +19,7 @@ typedef struct
 {
   const char *accept;
   const char *decline;
-  const char *(*get_question) (gpointer parser);
+  const char *(*get_question) (gpointer parser, gboolean *is_certain);
   void (*answer) (gpointer parser, gboolean is_accepted);
 } WeftHandshake;
 

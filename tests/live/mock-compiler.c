@@ -2,6 +2,7 @@
 
 #include "live/mock-compiler.h"
 
+#include <gio/gnetworking.h>
 #include <string.h>
 
 #define PATIENCE_SECONDS 30
@@ -14,6 +15,8 @@ mock_connect (int port)
       g_socket_new (G_SOCKET_FAMILY_IPV4, G_SOCKET_TYPE_STREAM, G_SOCKET_PROTOCOL_TCP, NULL);
   g_autoptr (GError) error = NULL;
 
+  /* As in Java and HotSpot; GLib turns the algorithm of Nagle off. */
+  g_socket_set_option (socket, IPPROTO_TCP, TCP_NODELAY, FALSE, NULL);
   g_socket_set_timeout (socket, PATIENCE_SECONDS);
   g_socket_connect (socket, address, NULL, &error);
   g_assert_no_error (error);

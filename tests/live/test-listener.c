@@ -7,6 +7,7 @@
 #include "live/weft-listener.h"
 
 #define GRAAL_2011 "data/samples/graal2011-pick.igv.xml"
+#define PATIENCE_MS 300
 #define GROUP(name) "<group><properties><p name='name'>" name "</p></properties>"
 
 typedef struct
@@ -26,6 +27,7 @@ set_up (Fixture *self, gconstpointer name)
   self->options = weft_listen_options_new ();
   for (guint i = 0; i < self->options->ports->len; i++)
     g_array_index (self->options->ports, WeftListenPort, i).number = 0;
+  self->options->patience_ms = PATIENCE_MS;
   self->folder = weft_test_scratch_path (name);
   self->snapshots = g_async_queue_new_full (g_object_unref);
 }
@@ -212,6 +214,14 @@ make_long_dump (gsize size, guint32 *n_graphs)
   return g_string_free (g_string_append (text, "</graphDocument>"), FALSE);
 }
 
+static gboolean
+is_written_to (GSocket *socket, int within_ms)
+{
+  return g_socket_condition_timed_wait (socket, G_IO_IN, within_ms * G_TIME_SPAN_MILLISECOND, NULL,
+                                        NULL);
+}
+
+/* With the default patience. It starts late, and pauses just where others wait for an answer. */
 static void
 test_client_that_never_reads (Fixture *self, gconstpointer name)
 {
@@ -220,13 +230,13 @@ test_client_that_never_reads (Fixture *self, gconstpointer name)
   gsize head = strstr (dump, "</properties>") + strlen ("</properties>") - dump;
   g_autoptr (GSocket) socket = NULL;
 
+  self->options->patience_ms = WEFT_LISTEN_DEFAULT_PATIENCE_MS;
   start (self);
   socket = mock_connect (self->xml_port);
 
-  /* It pauses just where other clients wait for an answer. */
+  g_assert_false (is_written_to (socket, 500));
   mock_send_bytes (socket, dump, head);
-  g_assert_false (
-      g_socket_condition_timed_wait (socket, G_IO_IN, 500 * G_TIME_SPAN_MILLISECOND, NULL, NULL));
+  g_assert_false (is_written_to (socket, 400));
   mock_send (socket, dump + head);
   g_clear_object (&socket);
   wait_for_graphs (self, n_graphs);
@@ -234,6 +244,99 @@ test_client_that_never_reads (Fixture *self, gconstpointer name)
 
   g_assert_true (weft_trace_is_complete (self->trace));
   assert_captured (self->folder, "000001.igv.xml", dump);
+}
+
+/* It is greeted, leaves that unread, writes through Java's buffer, and closes at once. */
+static void
+test_client_that_starts_too_late (Fixture *self, gconstpointer name)
+{
+  guint32 n_graphs;
+  g_autofree char *dump = make_long_dump (4 << 20, &n_graphs);
+  gsize size = strlen (dump);
+
+  self->options->patience_ms = 20;
+  start (self);
+  for (guint i = 1; i <= 3; i++)
+    {
+      g_autoptr (GSocket) socket = mock_connect (self->xml_port);
+      g_autofree char *file = g_strdup_printf ("%06u.igv.xml", i);
+
+      g_assert_true (is_written_to (socket, 30000));
+      for (gsize at = 0; at < size; at += 8192)
+        mock_send_bytes (socket, dump + at, MIN (8192, size - at));
+      g_clear_object (&socket);
+
+      wait_for_graphs (self, i * n_graphs);
+      assert_captured (self->folder, file, dump);
+    }
+}
+
+/* It reads one answer, so a second would cost it its end. It pauses where JDK 8 asks. */
+static void
+assert_no_second_answer (Fixture *self, const char *before_pause)
+{
+  g_autoptr (GSocket) socket = NULL;
+
+  start (self);
+  socket = mock_connect (self->xml_port);
+  g_assert_cmpint (mock_read_answer (socket), ==, 'y');
+  mock_send (socket, before_pause);
+  g_assert_false (is_written_to (socket, 2 * PATIENCE_MS));
+}
+
+static void
+test_c2_of_jdk11 (Fixture *self, gconstpointer name)
+{
+  assert_no_second_answer (self, "<graphDocument>" GROUP ("a") "<graph/></group>" GROUP ("b"));
+}
+
+static void
+test_c2_of_jdk21 (Fixture *self, gconstpointer name)
+{
+  assert_no_second_answer (
+      self, "<graphDocument><group><properties><p name='compilationId'>1</p></properties>");
+}
+
+/* Its pauses make it neither miss an answer nor get one too many. */
+static void
+test_slow_graal_2011 (Fixture *self, gconstpointer name)
+{
+  g_autofree char *dump = read_text (GRAAL_2011);
+  const char *const stops[] = { "<properties>", " <method", " <graph", "</group>" };
+  const guint8 answers[] = { 0, 'y', 0, 0 };
+  g_autoptr (GSocket) socket = NULL;
+  const char *at = dump;
+
+  start (self);
+  socket = mock_connect (self->xml_port);
+  g_assert_cmpint (mock_read_answer (socket), ==, 'y');
+  for (gsize i = 0; i < G_N_ELEMENTS (stops); i++)
+    {
+      const char *next = strstr (at, stops[i]);
+
+      mock_send_bytes (socket, at, next - at);
+      at = next;
+      if (answers[i] != 0)
+        g_assert_cmpint (mock_read_answer (socket), ==, answers[i]);
+      else
+        g_assert_false (is_written_to (socket, PATIENCE_MS + 100));
+    }
+  mock_send (socket, at);
+  g_clear_object (&socket);
+  stop (self);
+
+  assert_captured (self->folder, "000001.igv.xml", dump);
+}
+
+static void
+test_never_answering (Fixture *self, gconstpointer name)
+{
+  g_autoptr (GSocket) socket = NULL;
+
+  self->options->patience_ms = -1;
+  start (self);
+  socket = mock_connect (self->xml_port);
+  g_assert_false (is_written_to (socket, PATIENCE_MS));
 }
 
 static void
@@ -248,8 +351,7 @@ test_many_at_once (Fixture *self, gconstpointer name)
   start (self);
   for (gsize i = 0; i < G_N_ELEMENTS (sockets); i++)
     sockets[i] = mock_connect (self->bgv_port);
-  g_assert_false (g_socket_condition_timed_wait (sockets[0], G_IO_IN, 400 * G_TIME_SPAN_MILLISECOND,
-                                                 NULL, NULL));
+  g_assert_false (is_written_to (sockets[0], PATIENCE_MS + 100));
   for (gsize at = 0; at < size; at += 5000)
     for (gsize i = 0; i < G_N_ELEMENTS (sockets); i++)
       mock_send_bytes (sockets[i], dump + at, MIN (5000, size - at));
@@ -380,6 +482,11 @@ main (int argc, char **argv)
   add_test ("c2-of-jdk8", test_c2_of_jdk8);
   add_test ("c2-crashing", test_c2_crashing);
   add_test ("client-that-never-reads", test_client_that_never_reads);
+  add_test ("client-that-starts-too-late", test_client_that_starts_too_late);
+  add_test ("c2-of-jdk11", test_c2_of_jdk11);
+  add_test ("c2-of-jdk21", test_c2_of_jdk21);
+  add_test ("slow-graal-2011", test_slow_graal_2011);
+  add_test ("never-answering", test_never_answering);
   add_test ("many-at-once", test_many_at_once);
   add_test ("more-clients-than-room", test_more_clients_than_room);
   add_test ("disk-limit", test_disk_limit);

@@ -17,6 +17,7 @@ new_options (int port)
 
   g_array_index (options->ports, WeftListenPort, 0).number = port;
   g_array_index (options->ports, WeftListenPort, 1).number = -1;
+  options->patience_ms = 100;
 
   return options;
 }

@@ -200,9 +200,9 @@ parser_free (gpointer parser)
 }
 
 static const char *
-parser_get_question (gpointer parser)
+parser_get_question (gpointer parser, gboolean *is_certain)
 {
-  return reader_get_announced_group (((Parser *) parser)->reader);
+  return reader_get_question (((Parser *) parser)->reader, is_certain);
 }
 
 static void

@@ -16,6 +16,7 @@ typedef enum
 {
   GROUP_OPENED,
   GROUP_ANNOUNCED, /* its properties are complete, and a client may be waiting for an answer */
+  GROUP_ACCEPTED,
   GROUP_DECLINED,
   GROUP_ADDED,
 } GroupState;
@@ -65,6 +66,7 @@ struct _Reader
   guint64 n_inherited;
   guint64 n_bytes;
   gboolean has_content;
+  gboolean has_gone_on; /* with a group at the top, and without an answer */
 };
 
 Reader *
@@ -138,17 +140,22 @@ store_properties (Reader *self, const Frame *frame)
                                       frame->properties.rows.length);
 }
 
+static WeftStringId
+get_property (const Frame *frame, WeftStringId key, WeftStringId otherwise)
+{
+  guint32 row = weft_keyed_rows_find (&frame->properties, &key, sizeof key, sizeof (WeftProperty));
+
+  if (row == WEFT_KEYED_ROWS_ABSENT)
+    return otherwise;
+
+  return weft_vector_index (&frame->properties.rows, WeftProperty, row).number;
+}
+
 /* The property wins over the attribute. */
 static WeftStringId
 get_name (const Reader *self, const Frame *frame)
 {
-  guint32 row = weft_keyed_rows_find (&frame->properties, &self->classifier->keys[KEY_NAME],
-                                      sizeof (WeftStringId), sizeof (WeftProperty));
-
-  if (row == WEFT_KEYED_ROWS_ABSENT)
-    return frame->name;
-
-  return weft_vector_index (&frame->properties.rows, WeftProperty, row).number;
+  return get_property (frame, self->classifier->keys[KEY_NAME], frame->name);
 }
 
 static WeftStringId
@@ -213,6 +220,7 @@ add_group (Reader *self, Frame *frame)
 
       frame->group = classifier_add_group (self->classifier, parent, get_name (self, frame),
                                            store_properties (self, frame));
+      self->has_gone_on |= parent == WEFT_NONE && frame->state == GROUP_ANNOUNCED;
       frame->state = GROUP_ADDED;
       self->has_content = TRUE;
     }
@@ -538,15 +546,20 @@ reader_has_content (const Reader *self)
   return self->has_content;
 }
 
-/* The name of a group at the top that has its properties, but no graph or group yet. */
+/* The name of a group at the top that has its properties, but no graph or group yet. Graal of 2011
+ * gives its origin, and waits there. So does C2 up to JDK 8, and no compiler that numbers its
+ * compilations. C2 of JDK 11 sends what JDK 8 does, and shows itself only by going on. */
 const char *
-reader_get_announced_group (Reader *self)
+reader_get_question (Reader *self, gboolean *is_certain)
 {
   const Frame *frame = self->frame;
 
   if (frame->element != ELEMENT_GROUP || frame->state != GROUP_ANNOUNCED
-      || frame->parent->element == ELEMENT_GROUP)
+      || frame->parent->element == ELEMENT_GROUP || self->has_gone_on
+      || get_property (frame, weft_catalog_add_string (self->catalog, "compilationId"), 0) != 0)
     return NULL;
+
+  *is_certain = get_property (frame, weft_catalog_add_string (self->catalog, "origin"), 0) != 0;
 
   return weft_catalog_get_string (self->catalog, get_name (self, frame));
 }
@@ -554,8 +567,7 @@ reader_get_announced_group (Reader *self)
 void
 reader_answer (Reader *self, gboolean is_accepted)
 {
+  self->frame->state = is_accepted ? GROUP_ACCEPTED : GROUP_DECLINED;
   if (is_accepted)
     add_group (self, self->frame);
-  else
-    self->frame->state = GROUP_DECLINED;
 }

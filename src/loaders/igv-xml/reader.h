@@ -14,7 +14,7 @@ void reader_free (Reader *self);
 gboolean reader_read (Reader *self, const Batch *batch, GError **error);
 gboolean reader_has_content (const Reader *self);
 
-const char *reader_get_announced_group (Reader *self);
+const char *reader_get_question (Reader *self, gboolean *is_certain);
 void reader_answer (Reader *self, gboolean is_accepted);
 
 G_END_DECLS
