@@ -12,6 +12,7 @@ libweft_sources += files(
   'weft-registry.c',
   'weft-source.c',
   'weft-unpacker.c',
+  'weft-utf16.c',
 )
 libweft_deps += [
   dependency('gmodule-no-export-2.0'),

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "loading/weft-unpacker.h"
+#include "loading/weft-utf16.h"
 #include "util/weft-error.h"
 
 /* Small enough to stay in the cache between the kernel's copy and the parser. */
@@ -24,6 +25,7 @@ struct _WeftSource
 
   GInputStream *stream;
   WeftUnpacker *unpacker;
+  WeftUtf16 *utf16;
   gboolean is_started;
   gboolean is_at_end;
   GError *error; /* held back until the bytes before it are used */
@@ -43,6 +45,7 @@ G_DEFINE_FINAL_TYPE (WeftSource, weft_source, G_TYPE_OBJECT)
 static void
 reset (WeftSource *self)
 {
+  g_clear_pointer (&self->utf16, weft_utf16_free);
   g_clear_pointer (&self->unpacker, weft_unpacker_free);
   g_clear_object (&self->stream);
   g_clear_error (&self->error);
@@ -149,6 +152,15 @@ read_raw (gpointer data, char *buffer, gsize size, GError **error)
   return length;
 }
 
+static gssize
+read_unpacked (gpointer data, char *buffer, gsize size, GError **error)
+{
+  WeftSource *self = data;
+
+  return self->unpacker != NULL ? weft_unpacker_read (self->unpacker, buffer, size, error)
+                                : read_raw (self, buffer, size, error);
+}
+
 static void
 read_more (WeftSource *self, gsize size)
 {
@@ -168,10 +180,10 @@ read_more (WeftSource *self, gsize size)
 
   if (self->error != NULL || g_cancellable_set_error_if_cancelled (self->cancellable, &self->error))
     length = -1;
-  else if (self->unpacker != NULL)
-    length = weft_unpacker_read (self->unpacker, self->buffer + self->end, size, &self->error);
+  else if (self->utf16 != NULL)
+    length = weft_utf16_read (self->utf16, self->buffer + self->end, size, &self->error);
   else
-    length = read_raw (self, self->buffer + self->end, size, &self->error);
+    length = read_unpacked (self, self->buffer + self->end, size, &self->error);
 
   self->is_at_end = length <= 0;
   self->end += MAX (length, 0);
@@ -181,6 +193,8 @@ read_more (WeftSource *self, gsize size)
 static void
 read_signature (WeftSource *self)
 {
+  self->end = 0;
+  self->is_at_end = FALSE;
   while (!self->is_at_end && self->end < SIGNATURE_SIZE)
     read_more (self, WEFT_SOURCE_HEAD_SIZE);
 }
@@ -196,10 +210,10 @@ start (WeftSource *self)
   if (weft_unpacker_recognises (self->buffer, self->end))
     {
       self->unpacker = weft_unpacker_new (self->buffer, self->end, read_raw, self);
-      self->end = 0;
-      self->is_at_end = FALSE;
       read_signature (self);
     }
+  if ((self->utf16 = weft_utf16_new (self->buffer, self->end, read_unpacked, self)) != NULL)
+    read_signature (self);
 
   if (g_str_has_prefix (self->buffer, WEFT_BYTE_ORDER_MARK))
     weft_source_skip (self, strlen (WEFT_BYTE_ORDER_MARK));

@@ -9,7 +9,8 @@ G_BEGIN_DECLS
  *
  * The bytes of one input, read once from start to end by one thread at a time: a file or a pipe,
  * plain or packed as gz, bz2, xz, zst or a zip of one file. It holds no file open until it is read.
- * A byte order mark is skipped. Reading checks for cancellation and counts as progress.
+ * UTF-16 is read as UTF-8, and a byte order mark is skipped. Reading checks for cancellation and
+ * counts as progress.
  *
  * When packed data is cut or damaged, the sound part is delivered first and then the read fails
  * with %WEFT_ERROR_INVALID. Errors do not name the file: whoever reports them does.

@@ -201,6 +201,35 @@ test_ways_of_saving (void)
 }
 
 static void
+test_utf16 (void)
+{
+  static const char *const starts[] = { "", "\r\n", "\xef\xbb\xbf",
+                                        "<?xml version='1.0' encoding='UTF-16'?>" };
+  g_autoptr (GString) name = g_string_new (NULL);
+  g_autofree char *outline = NULL;
+
+  /* Wherever a read ends, some are split. */
+  while (name->len < 300000)
+    g_string_append (name, "é𝄞");
+  outline = g_strconcat (name->str, "(g)", NULL);
+
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (starts); i++)
+    {
+      g_autofree char *text = g_strdup_printf ("%s" BODY ("%s"), starts[i / 2], name->str);
+      gsize size;
+      g_autofree char *file =
+          g_convert (text, -1, i % 2 == 0 ? "UTF-16LE" : "UTF-16BE", "UTF-8", NULL, &size, NULL);
+      g_autoptr (WeftTrace) whole = load_contents (file, (gssize) size);
+      g_autoptr (WeftTrace) cut = load_contents (file, (gssize) size - 3);
+
+      g_assert_true (weft_trace_is_complete (whole));
+      assert_text (dump_outline (whole), outline);
+      g_assert_true (weft_test_has_diagnostic (cut, "half a character"));
+      assert_text (dump_outline (cut), outline);
+    }
+}
+
+static void
 test_appended_graphs (void)
 {
   g_autoptr (WeftTrace) appended = load_contents (BODY ("a") ONE_GRAPH BODY ("b"), -1);
@@ -356,6 +385,7 @@ main (int argc, char **argv)
   g_test_add_func ("/igv-xml/listings", test_listings);
   g_test_add_func ("/igv-xml/real-quirks", test_real_quirks);
   g_test_add_func ("/igv-xml/ways-of-saving", test_ways_of_saving);
+  g_test_add_func ("/igv-xml/utf-16", test_utf16);
   g_test_add_func ("/igv-xml/appended-graphs", test_appended_graphs);
   g_test_add_func ("/igv-xml/damage", test_damage);
   g_test_add_func ("/igv-xml/dtd", test_dtd);

@@ -161,9 +161,10 @@ mend_start (Pass *pass)
     {
       g_autofree char *text = g_ascii_strdown (start, close - start);
 
-      /* Any other encoding is the XML parser's business. */
-      pass->mender->is_utf8 = strstr (text, "encoding") == NULL || strstr (text, "utf-8") != NULL;
-      pass->next = start;
+      /* Any other encoding is the XML parser's business. What says UTF-16 in single bytes has been
+       * converted, so the parser must not hear of it. */
+      pass->mender->is_utf8 = strstr (text, "encoding") == NULL || strstr (text, "utf-") != NULL;
+      pass->next = strstr (text, "utf-16") != NULL ? close + 1 : start;
       copy_up_to (pass, close + 1);
     }
 
