@@ -3,11 +3,7 @@
 
 #include <adwaita.h>
 
-static void
-on_painted (void)
-{
-  _Exit (EXIT_SUCCESS);
-}
+#include "first-frame-time.h"
 
 static void
 on_activate (GtkApplication *application)
@@ -19,7 +15,7 @@ on_activate (GtkApplication *application)
   gtk_box_append (GTK_BOX (box), adw_header_bar_new ());
   adw_application_window_set_content (ADW_APPLICATION_WINDOW (window), box);
   gtk_window_present (GTK_WINDOW (window));
-  g_signal_connect (gtk_widget_get_frame_clock (window), "after-paint", on_painted, NULL);
+  g_signal_connect (gtk_widget_get_frame_clock (window), "after-paint", report_first_frame, NULL);
 }
 
 int

@@ -5,6 +5,7 @@
 #include "app/lanes/weft-lane-view.h"
 #include "app/weft-application.h"
 #include "app/weft-window.h"
+#include "first-frame-time.h"
 #include "util/weft-install.h"
 
 static void
@@ -15,7 +16,7 @@ on_painted (WeftWindow *window)
   if (workspace != NULL && !weft_window_is_loading (window)
       && weft_lane_canvas_is_sharp (weft_lane_view_get_canvas (
           WEFT_LANE_VIEW (weft_workspace_get_view (workspace, "timeline")))))
-    _Exit (EXIT_SUCCESS);
+    report_first_frame ();
 }
 
 static void

@@ -7,6 +7,7 @@ app_sources = files(
   'weft-place.c',
   'weft-session.c',
   'weft-settings.c',
+  'weft-toolkit.c',
   'weft-window.c',
   'weft-workspace.c',
 )

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "app/weft-settings.h"
+#include "app/weft-toolkit.h"
 #include "app/weft-window.h"
 #include "loading/weft-loader-options.h"
 
@@ -21,6 +22,16 @@ struct _WeftApplication
 };
 
 G_DEFINE_FINAL_TYPE (WeftApplication, weft_application, ADW_TYPE_APPLICATION)
+
+/* The ports are those of the loaders, so this loads every plugin. */
+static WeftListenOptions *
+get_listen_options (WeftApplication *self)
+{
+  if (self->listen_options == NULL)
+    self->listen_options = weft_listen_options_new ();
+
+  return self->listen_options;
+}
 
 static WeftWindow *
 get_window (GApplication *application)
@@ -42,7 +53,7 @@ start_listening (WeftApplication *self)
     windows = windows->next;
 
   weft_window_listen (windows != NULL ? windows->data : get_window (G_APPLICATION (self)),
-                      self->listen_options);
+                      get_listen_options (self));
 }
 
 static void
@@ -109,6 +120,26 @@ weft_application_command_line (GApplication *application, GApplicationCommandLin
   return EXIT_SUCCESS;
 }
 
+/* With inputs alone, the plugins are left to the thread that reads them. */
+static gboolean
+weft_application_local_command_line (GApplication *application, char ***arguments, int *status)
+{
+  char **word = *arguments;
+
+  while (*word != NULL && **word != '-')
+    word++;
+  if (*word != NULL)
+    {
+      g_autofree GOptionEntry *entries =
+          weft_listen_options_dup_entries (get_listen_options (WEFT_APPLICATION (application)));
+
+      g_application_add_main_option_entries (application, entries);
+    }
+
+  return G_APPLICATION_CLASS (weft_application_parent_class)
+      ->local_command_line (application, arguments, status);
+}
+
 static int
 weft_application_handle_local_options (GApplication *application, GVariantDict *options)
 {
@@ -163,6 +194,7 @@ activate_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 activate_about (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
+  weft_toolkit_add_logo ();
   adw_show_about_window (gtk_application_get_active_window (self), "application-name", "Weft",
                          "application-icon", "weft-logo", "version", PACKAGE_VERSION, "comments",
                          _ ("Shows what a program did as a graph of events"), "developer-name",
@@ -202,22 +234,6 @@ add_preferences (GApplication *self)
   on_style_changed (ADW_APPLICATION (self));
 }
 
-/* GTK reads the icon theme at the first lookup, which any thread may make. */
-static void
-read_icon_theme (GTask *task, gpointer theme, gpointer data, GCancellable *cancellable)
-{
-  g_task_return_boolean (task, gtk_icon_theme_has_icon (theme, APPLICATION_ID));
-}
-
-static void
-prepare_icons (void)
-{
-  g_autoptr (GTask) task =
-      g_task_new (gtk_icon_theme_get_for_display (gdk_display_get_default ()), NULL, NULL, NULL);
-
-  g_task_run_in_thread (task, read_icon_theme);
-}
-
 static void
 weft_application_startup (GApplication *application)
 {
@@ -242,18 +258,12 @@ weft_application_startup (GApplication *application)
   };
   WeftApplication *self = WEFT_APPLICATION (application);
 
-  /* A small input is read by the time GTK has started. The locale is set, and must stay so while
-   * another thread uses it. */
+  /* A small input is read by the time libadwaita has started. */
+  weft_toolkit_start_gtk ();
   if (self->own_options != NULL)
-    {
-      gtk_disable_setlocale ();
-      self->first_opening = begin_opening (self->own_options, NULL);
-    }
-
+    self->first_opening = begin_opening (self->own_options, NULL);
+  weft_toolkit_start_adwaita (GTK_APPLICATION (application));
   G_APPLICATION_CLASS (weft_application_parent_class)->startup (application);
-
-  prepare_icons ();
-  gtk_window_set_default_icon_name (APPLICATION_ID);
   add_preferences (application);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
@@ -267,7 +277,7 @@ weft_application_finalize (GObject *object)
 {
   WeftApplication *self = WEFT_APPLICATION (object);
 
-  weft_listen_options_free (self->listen_options);
+  g_clear_pointer (&self->listen_options, weft_listen_options_free);
   g_clear_pointer (&self->own_options, g_variant_dict_unref);
 
   G_OBJECT_CLASS (weft_application_parent_class)->finalize (object);
@@ -283,6 +293,7 @@ weft_application_class_init (WeftApplicationClass *klass)
   application_class->activate = weft_application_activate;
   application_class->open = weft_application_open;
   application_class->command_line = weft_application_command_line;
+  application_class->local_command_line = weft_application_local_command_line;
   application_class->handle_local_options = weft_application_handle_local_options;
 }
 
@@ -298,12 +309,8 @@ weft_application_init (WeftApplication *self)
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _ ("[INPUT…]") },
     G_OPTION_ENTRY_NULL,
   };
-  g_autofree GOptionEntry *details = NULL;
 
-  self->listen_options = weft_listen_options_new ();
-  details = weft_listen_options_dup_entries (self->listen_options);
   g_application_add_main_option_entries (G_APPLICATION (self), entries);
-  g_application_add_main_option_entries (G_APPLICATION (self), details);
 }
 
 /**
@@ -314,11 +321,9 @@ weft_application_init (WeftApplication *self)
 WeftApplication *
 weft_application_new (GApplicationFlags flags)
 {
-  WeftApplication *self =
-      g_object_new (WEFT_TYPE_APPLICATION, "application-id", APPLICATION_ID, "flags",
-                    flags | G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE, NULL);
+  weft_toolkit_prepare ();
 
-  g_application_set_resource_base_path (G_APPLICATION (self), "/weft");
-
-  return self;
+  return g_object_new (WEFT_TYPE_APPLICATION, "application-id", APPLICATION_ID, "flags",
+                       flags | G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE,
+                       NULL);
 }

@@ -15,9 +15,10 @@
 #include "app/weft-live-bar.h"
 #include "app/weft-place.h"
 #include "app/weft-settings.h"
+#include "app/weft-toolkit.h"
 #include "loading/weft-registry.h"
 
-/* A quicker load shows no progress at all. */
+/* A quicker load shows no progress at all, and a new window appears only with its result. */
 #define PROGRESS_INTERVAL_MS 150
 
 struct _WeftWindow
@@ -27,6 +28,8 @@ struct _WeftWindow
   AdwWindowTitle *window_title;
   GtkStackSwitcher *switcher;
   GtkWidget *trace_buttons;
+  GtkMenuButton *menu_button;
+  GMenuModel *main_menu;
   GMenu *recent_menu;
   AdwBin *live_holder;
   WeftOptionBar *option_bar;
@@ -130,6 +133,13 @@ weft_window_show_trace (WeftWindow *self, WeftTrace *trace)
     gtk_widget_grab_focus (GTK_WIDGET (self->workspace));
 }
 
+static void
+appear (WeftWindow *self)
+{
+  if (!gtk_widget_get_visible (GTK_WIDGET (self)))
+    gtk_window_present (GTK_WINDOW (self));
+}
+
 static gboolean
 shows_whole_input (WeftWindow *self)
 {
@@ -168,6 +178,7 @@ on_trace (WeftWindow *self, WeftTrace *trace)
     {
       if (!is_reload)
         weft_window_show_trace (self, trace);
+      appear (self);
       return;
     }
 
@@ -188,10 +199,11 @@ on_trace (WeftWindow *self, WeftTrace *trace)
   set_offers (self, weft_opening_get_offers (self->opening));
   weft_watch_set_format (self->watch, weft_trace_get_format (trace));
   stop_loading (self);
+  appear (self);
   if (is_reload)
     on_message (self, _ ("Reloaded"));
   else if (self->files->len == 1)
-    weft_recent_add (self->files->pdata[0]);
+    weft_toolkit_defer (self->files->pdata[0], (WeftDeferredFunc) weft_recent_add);
 }
 
 static void
@@ -235,6 +247,7 @@ on_failed (WeftWindow *self, const GError *error)
       show_failure (self, error);
     }
   stop_loading (self);
+  appear (self);
 }
 
 static gboolean
@@ -244,6 +257,7 @@ update_progress (gpointer data)
 
   gtk_progress_bar_set_fraction (self->progress_bar, weft_opening_get_fraction (self->opening));
   gtk_widget_set_visible (self->progress_row, TRUE);
+  appear (self);
 
   return G_SOURCE_CONTINUE;
 }
@@ -330,7 +344,8 @@ weft_window_take_opening (WeftWindow *self, WeftOpening *opening)
   follow_opening (self, opening);
 
   set_title (self, title, folder);
-  gtk_window_present (GTK_WINDOW (self));
+  if (gtk_widget_get_visible (GTK_WIDGET (self)))
+    gtk_window_present (GTK_WINDOW (self));
 
   return self;
 }
@@ -439,6 +454,7 @@ activate_cancel (GtkWidget *widget, const char *name, GVariant *parameter)
 
   forget_input (self);
   set_title (self, NULL, NULL);
+  weft_toolkit_add_logo ();
   set_content (self, g_object_new (WEFT_TYPE_START_PAGE, NULL));
 }
 
@@ -561,6 +577,8 @@ weft_window_class_init (WeftWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, window_title);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, switcher);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, trace_buttons);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, main_menu);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, live_holder);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, option_bar);
@@ -580,6 +598,7 @@ weft_window_init (WeftWindow *self)
   int width, height;
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  weft_menu_button_set_lazy_model (self->menu_button, self->main_menu);
   g_settings_get (weft_settings_get (), "window", "(iib)", &width, &height, &is_maximized);
   g_object_set (self, "default-width", MAX (width, -1), "default-height", MAX (height, -1),
                 "maximized", is_maximized, NULL);

@@ -15,6 +15,7 @@
 #include "app/tables/weft-tables-view.h"
 #include "app/views/weft-focus.h"
 #include "app/weft-settings.h"
+#include "app/weft-toolkit.h"
 #include "statistics/weft-subject.h"
 
 #define TIMELINE "timeline"
@@ -50,7 +51,7 @@ struct _WeftWorkspace
   GtkStack *stack;
   GtkPaned *panel_paned;
   GtkPaned *timeline_paned;
-  WeftPropertyPanel *panel;
+  AdwBin *panel_holder;
   WeftSearchArea *search_area;
 
   /* The timeline lives outside of the stack, so that it can stay in sight with any page of it. Each
@@ -295,7 +296,7 @@ weft_workspace_get_property (GObject *object, guint id, GValue *value, GParamSpe
   WeftWorkspace *self = WEFT_WORKSPACE (object);
 
   g_value_set_boolean (value, id == PROP_SHOWS_PANEL
-                                  ? gtk_widget_get_visible (GTK_WIDGET (self->panel))
+                                  ? gtk_widget_get_visible (GTK_WIDGET (self->panel_holder))
                                   : self->keeps_timeline);
 }
 
@@ -306,7 +307,7 @@ weft_workspace_set_property (GObject *object, guint id, const GValue *value, GPa
 
   if (id == PROP_SHOWS_PANEL)
     {
-      gtk_widget_set_visible (GTK_WIDGET (self->panel), g_value_get_boolean (value));
+      gtk_widget_set_visible (GTK_WIDGET (self->panel_holder), g_value_get_boolean (value));
     }
   else
     {
@@ -336,7 +337,6 @@ weft_workspace_class_init (WeftWorkspaceClass *klass)
       g_param_spec_boolean ("keeps-timeline", NULL, NULL, FALSE,
                             G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
 
-  g_type_ensure (WEFT_TYPE_PROPERTY_PANEL);
   g_type_ensure (WEFT_TYPE_SEARCH_AREA);
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCES "weft-workspace.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, loss_banner);
@@ -347,7 +347,7 @@ weft_workspace_class_init (WeftWorkspaceClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, empty_page);
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, timeline_holder);
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, stack);
-  gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, panel);
+  gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, panel_holder);
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, search_area);
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, panel_paned);
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, timeline_paned);
@@ -372,6 +372,17 @@ weft_workspace_init (WeftWorkspace *self)
     }
 }
 
+/* Laying out its text takes as long as drawing the trace does, so it must not delay that. */
+static void
+add_panel (gpointer data)
+{
+  WeftWorkspace *self = data;
+  WeftPropertyPanel *panel = g_object_new (WEFT_TYPE_PROPERTY_PANEL, NULL);
+
+  weft_property_panel_set_session (panel, self->session);
+  adw_bin_set_child (self->panel_holder, GTK_WIDGET (panel));
+}
+
 /**
  * weft_workspace_new:
  *
@@ -383,7 +394,7 @@ weft_workspace_new (WeftTrace *trace)
   WeftWorkspace *self = g_object_new (WEFT_TYPE_WORKSPACE, NULL);
 
   self->session = weft_session_new (trace);
-  weft_property_panel_set_session (self->panel, self->session);
+  weft_toolkit_defer (self, add_panel);
   weft_search_area_set_session (self->search_area, self->session);
   g_object_bind_property (self->raw_clocks_switch, "active", self->session, "raw-clocks",
                           G_BINDING_BIDIRECTIONAL);

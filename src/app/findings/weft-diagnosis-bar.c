@@ -44,12 +44,22 @@ update_figures (WeftDiagnosisBar *self)
   gtk_label_set_label (self->figures, text);
 }
 
+/* The table is made when it is first asked for, since it is slow to make. */
 static void
-fill_profile (WeftDiagnosisBar *self)
+fill_profile (GtkMenuButton *button, gpointer data)
 {
+  WeftDiagnosisBar *self = data;
   WeftTable *table =
       weft_diagnostician_get_profile (weft_diagnostician_for_session (self->session));
 
+  if (self->profile == NULL)
+    {
+      self->profile =
+          g_object_new (WEFT_TYPE_TABLE_WIDGET, "width-request", 520, "height-request", 300, NULL);
+      weft_table_widget_set_session (self->profile, self->session);
+      gtk_menu_button_set_popover (button,
+                                   g_object_new (GTK_TYPE_POPOVER, "child", self->profile, NULL));
+    }
   if (table != weft_table_widget_get_table (self->profile))
     weft_table_widget_set_table (self->profile, table);
 }
@@ -89,19 +99,16 @@ weft_diagnosis_bar_class_init (WeftDiagnosisBarClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = weft_diagnosis_bar_dispose;
 
-  g_type_ensure (WEFT_TYPE_TABLE_WIDGET);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WEFT_RESOURCES "weft-diagnosis-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, waiting_button);
   gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, path_button);
   gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, efficiency_button);
   gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, profile_button);
-  gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, profile);
   gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, figures);
   gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, notes_button);
   gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, notes);
   gtk_widget_class_bind_template_callback (widget_class, update_figures);
-  gtk_widget_class_bind_template_callback (widget_class, fill_profile);
 }
 
 static void
@@ -123,7 +130,8 @@ weft_diagnosis_bar_new (WeftSession *session)
   GBindingFlags flags = G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE;
 
   self->session = g_object_ref (session);
-  weft_table_widget_set_session (self->profile, session);
+  gtk_menu_button_set_create_popup_func (GTK_MENU_BUTTON (self->profile_button), fill_profile, self,
+                                         NULL);
 
   g_object_bind_property (diagnostician, "shows-waiting", self->waiting_button, "active", flags);
   g_object_bind_property (diagnostician, "shows-path", self->path_button, "active", flags);

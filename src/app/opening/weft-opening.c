@@ -158,7 +158,9 @@ weft_opening_new (GPtrArray *files, GHashTable *options)
   self->load->options = options != NULL ? g_hash_table_ref (options) : NULL;
   self->load->offers = weft_option_array_new ();
   self->load->snapshots = g_async_queue_new_full (g_object_unref);
-  self->poll_id = g_timeout_add (POLL_INTERVAL_MS, poll_snapshots, self);
+  /* Behind the end of the load, which makes its snapshots needless. */
+  self->poll_id =
+      g_timeout_add_full (G_PRIORITY_HIGH_IDLE, POLL_INTERVAL_MS, poll_snapshots, self, NULL);
   weft_job_slot_start (&self->slot, &type, self, g_atomic_rc_box_acquire (self->load));
 
   return self;
