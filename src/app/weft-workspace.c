@@ -19,6 +19,7 @@
 #include "statistics/weft-subject.h"
 
 #define TIMELINE "timeline"
+#define SEARCH "search"
 
 /* In the order of the switcher. The first that has data is shown first, unless the loader prefers
  * another. */
@@ -95,7 +96,7 @@ restore_view (WeftWorkspace *self, const char *name)
 /**
  * weft_workspace_save_views:
  *
- * Returns: (transfer floating): the state of each view, by name
+ * Returns: (transfer floating): the state of each view, by name, and of the search
  */
 GVariant *
 weft_workspace_save_views (WeftWorkspace *self)
@@ -115,12 +116,18 @@ weft_workspace_save_views (WeftWorkspace *self)
       g_variant_dict_insert_value (&states, view_kinds[i].name, g_variant_dict_end (&state));
     }
 
+  g_variant_dict_insert_value (&states, SEARCH, weft_search_area_save_state (self->search_area));
+
   return g_variant_dict_end (&states);
 }
 
 void
 weft_workspace_restore_views (WeftWorkspace *self, GVariant *states)
 {
+  g_autoptr (GVariant) search = g_variant_lookup_value (states, SEARCH, G_VARIANT_TYPE_VARDICT);
+
+  if (search != NULL)
+    weft_search_area_restore_state (self->search_area, search);
   g_clear_pointer (&self->view_states, g_variant_unref);
   self->view_states = g_variant_ref (states);
   for (gsize i = 0; i < G_N_ELEMENTS (view_kinds); i++)
@@ -183,6 +190,9 @@ arrange_views (WeftWorkspace *self)
       GTK_WIDGET (self->timeline_holder),
       is_timeline || (self->keeps_timeline && weft_workspace_get_view (self, TIMELINE) != NULL));
   gtk_widget_set_visible (GTK_WIDGET (self->stack), !is_timeline);
+  if (WEFT_IS_LANE_VIEW (chosen))
+    weft_lane_view_set_shows_diagnosis (WEFT_LANE_VIEW (chosen),
+                                        is_timeline || !self->keeps_timeline);
   gtk_widget_grab_focus (GTK_WIDGET (chosen));
 }
 

@@ -3,6 +3,7 @@
 
 #include "config.h"
 
+#include "app/findings/weft-diagnosis-bar.h"
 #include "app/weft-settings.h"
 #include "util/weft-install.h"
 #include "window/lanes.h"
@@ -172,6 +173,41 @@ test_styles (void)
   weft_test_window_close (window);
 }
 
+static void
+test_main_menu_and_shortcuts (void)
+{
+  WeftWindow *window = weft_test_window_open (NULL);
+  GListModel *windows = gtk_window_get_toplevels ();
+  GtkWidget *shortcuts;
+
+  weft_test_input (GTK_WIDGET (window), "key F10");
+  weft_test_wait_for (weft_test_find_label (window, "Keyboard Shortcuts") != NULL);
+  gtk_popover_popdown (weft_test_find_widget (window, GTK_TYPE_POPOVER));
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "app.shortcuts", NULL);
+  shortcuts = g_list_model_get_item (windows, g_list_model_get_n_items (windows) - 1);
+  g_object_unref (shortcuts);
+  weft_test_wait_for (gtk_widget_get_height (shortcuts) > 0);
+  g_assert_nonnull (weft_test_find_label (shortcuts, "Zoom in"));
+  g_assert_cmpint (gtk_widget_get_width (shortcuts), <=, 1024);
+  g_assert_cmpint (gtk_widget_get_height (shortcuts), <=, 600);
+  weft_test_window_close (window);
+}
+
+static void
+test_one_diagnosis_bar (void)
+{
+  WeftWindow *window = weft_test_window_open ("data/samples/eztrace-late");
+  WeftView *logical = weft_workspace_get_view (weft_window_get_workspace (window), "logical");
+
+  weft_test_input (GTK_WIDGET (window), "key alt+2 ctrl+t");
+  g_assert_nonnull (weft_test_find_widget (window, WEFT_TYPE_DIAGNOSIS_BAR));
+  g_assert_null (weft_test_find_widget (logical, WEFT_TYPE_DIAGNOSIS_BAR));
+  weft_test_input (GTK_WIDGET (window), "key ctrl+t");
+  g_assert_nonnull (weft_test_find_widget (logical, WEFT_TYPE_DIAGNOSIS_BAR));
+  weft_test_window_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -186,6 +222,8 @@ main (int argc, char **argv)
                         test_every_view);
   g_test_add_data_func ("/access/views/profiles", "data/samples/job.Rprof", test_every_view);
   g_test_add_func ("/access/selection-is-spoken", test_selection_is_spoken);
+  g_test_add_func ("/access/main-menu-and-shortcuts", test_main_menu_and_shortcuts);
+  g_test_add_func ("/access/one-diagnosis-bar", test_one_diagnosis_bar);
   g_test_add_func ("/access/styles", test_styles);
 
   return weft_test_window_run ();

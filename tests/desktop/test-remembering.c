@@ -2,9 +2,11 @@
 
 #include "config.h"
 
+#include "app/graph/weft-graph-inspector.h"
 #include "app/graph/weft-graph-view.h"
 #include "app/panel/weft-property-panel.h"
 #include "app/query/weft-query-editor.h"
+#include "app/search/weft-finder.h"
 #include "app/weft-settings.h"
 #include "window/lanes.h"
 
@@ -272,6 +274,78 @@ test_reload_keeps_query_and_report (void)
 }
 
 static void
+test_reload_keeps_search_and_filter (void)
+{
+  WeftWindow *window = weft_test_window_open (LATE);
+  WeftFinder *finder = weft_finder_for_session (weft_test_window_get_session (window));
+  guint64 n_hits;
+
+  g_assert_true (weft_finder_set_filter (finder, "rank=0..2", NULL));
+  weft_test_input (GTK_WIDGET (window), "key ctrl+f");
+  weft_test_type (GTK_WIDGET (window), "MPI_Recv");
+  weft_test_wait_for (!weft_finder_is_searching (finder));
+  n_hits = weft_finder_get_hits (finder)->count;
+  g_assert_cmpuint (n_hits, >, 0);
+
+  reload (window);
+  finder = weft_finder_for_session (weft_test_window_get_session (window));
+  weft_test_wait_for (!weft_finder_is_searching (finder));
+  g_assert_cmpstr (weft_finder_get_filter_text (finder), ==, "rank=0..2");
+  g_assert_cmpstr (gtk_editable_get_text (weft_test_find_widget (window, GTK_TYPE_SEARCH_ENTRY)),
+                   ==, "MPI_Recv");
+  g_assert_cmpuint (weft_finder_get_hits (finder)->count, ==, n_hits);
+  weft_test_window_close (window);
+}
+
+static void
+test_reload_keeps_graph_edits (void)
+{
+  WeftWindow *window = weft_test_window_open ("data/samples/graal-fib.bgv.gz");
+  WeftGraphBrowser *browser = settle_graph (window);
+  GtkWidget *view = weft_test_find_widget (window, WEFT_TYPE_GRAPH_VIEW);
+  g_autoptr (GVariant) before = NULL;
+  g_autoptr (GVariant) after = NULL;
+  const WeftGraphRequest *shown;
+  guint n_focused;
+
+  g_object_set (browser, "comparison", "pinned", NULL);
+  weft_test_input (view, "key period");
+  settle_graph (window);
+  weft_session_select (weft_test_window_get_session (window), weft_ref_for_node (1, 3));
+  gtk_widget_activate_action (view, "graph.colour", "i", 0x123456);
+  weft_test_input (view, "key x ctrl+f");
+  weft_test_type (view, "Add");
+  n_focused = weft_graph_browser_get_shown_request (settle_graph (window))->focus->len;
+  before = dup_graph_state (window);
+
+  reload (window);
+  shown = weft_graph_browser_get_shown_request (settle_graph (window));
+  g_assert_cmpuint (shown->graph, ==, 1);
+  g_assert_cmpuint (shown->base, ==, 0);
+  g_assert_cmpuint (shown->focus->len, ==, n_focused);
+  g_assert_cmphex (g_array_index (shown->colours, WeftNodeColour, 0).rgb, ==, 0x123456);
+  view = weft_test_find_widget (window, WEFT_TYPE_GRAPH_INSPECTOR);
+  g_assert_cmpstr (gtk_editable_get_text (weft_test_find_widget (view, GTK_TYPE_SEARCH_ENTRY)), ==,
+                   "Add");
+  after = dup_graph_state (window);
+  g_assert_cmpvariant (before, after);
+  weft_test_window_close (window);
+}
+
+static void
+test_reload_keeps_logical_controls (void)
+{
+  WeftWindow *window = weft_test_window_open (LATE);
+
+  weft_test_input (GTK_WIDGET (window), "key alt+2");
+  gtk_drop_down_set_selected (weft_test_find_widget (window, GTK_TYPE_DROP_DOWN), 1);
+  reload (window);
+  g_assert_cmpuint (gtk_drop_down_get_selected (weft_test_find_widget (window, GTK_TYPE_DROP_DOWN)),
+                    ==, 1);
+  weft_test_window_close (window);
+}
+
+static void
 test_reloads_a_file (void)
 {
   g_autofree char *sample = weft_test_source_path ("data/samples/caliper-mpi/rank-0.cali");
@@ -324,6 +398,9 @@ main (int argc, char **argv)
                         test_ignores_what_does_not_fit);
   g_test_add_func ("/remembering/reload/folder", test_reloads_a_folder);
   g_test_add_func ("/remembering/reload/query-and-report", test_reload_keeps_query_and_report);
+  g_test_add_func ("/remembering/reload/search-and-filter", test_reload_keeps_search_and_filter);
+  g_test_add_func ("/remembering/reload/graph-edits", test_reload_keeps_graph_edits);
+  g_test_add_func ("/remembering/reload/logical-controls", test_reload_keeps_logical_controls);
   g_test_add_func ("/remembering/reload/file", test_reloads_a_file);
 
   return weft_test_window_run ();

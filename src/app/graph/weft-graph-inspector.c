@@ -379,3 +379,25 @@ weft_graph_inspector_set_browser (WeftGraphInspector *self, WeftGraphBrowser *br
   g_signal_connect_object (get_session (self), "selection-changed",
                            G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
 }
+
+void
+weft_graph_inspector_save_state (WeftGraphInspector *self, GVariantDict *state)
+{
+  g_variant_dict_insert (state, "inspector", "(ssb)", page_names[self->page],
+                         gtk_editable_get_text (self->entry),
+                         gtk_check_button_get_active (self->all_phases));
+}
+
+void
+weft_graph_inspector_restore_state (WeftGraphInspector *self, GVariant *state)
+{
+  const char *page, *query;
+  gboolean searches_all_phases;
+
+  if (!g_variant_lookup (state, "inspector", "(&s&sb)", &page, &query, &searches_all_phases))
+    return;
+
+  gtk_editable_set_text (self->entry, query);
+  gtk_check_button_set_active (self->all_phases, searches_all_phases);
+  g_object_set (self, "page", page, NULL);
+}

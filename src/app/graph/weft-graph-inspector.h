@@ -16,5 +16,7 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (WeftGraphInspector, weft_graph_inspector, WEFT, GRAPH_INSPECTOR, AdwBin)
 
 void weft_graph_inspector_set_browser (WeftGraphInspector *self, WeftGraphBrowser *browser);
+void weft_graph_inspector_save_state (WeftGraphInspector *self, GVariantDict *state);
+void weft_graph_inspector_restore_state (WeftGraphInspector *self, GVariant *state);
 
 G_END_DECLS

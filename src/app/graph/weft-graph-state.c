@@ -28,6 +28,82 @@ get_fingerprint (const WeftGraphSet *set, WeftGraphId id)
   return (g_str_hash (name) + (group != NULL ? g_str_hash (group) : 0)) | 1;
 }
 
+static void
+save_graph (WeftGraphBrowser *browser, GVariantDict *state, const char *key, WeftGraphId id)
+{
+  g_variant_dict_insert (state, key, "(uu)", id,
+                         get_fingerprint (weft_graph_browser_get_set (browser), id));
+}
+
+static gboolean
+look_up_graph (WeftGraphBrowser *browser, GVariant *state, const char *key, WeftGraphId *id)
+{
+  guint32 fingerprint;
+
+  return g_variant_lookup (state, key, "(uu)", id, &fingerprint) && fingerprint != 0
+         && get_fingerprint (weft_graph_browser_get_set (browser), *id) == fingerprint;
+}
+
+/* Nodes go by the text of their ids, since the numbers of strings differ from load to load. */
+static void
+save_edits (WeftGraphBrowser *browser, GVariantDict *state)
+{
+  WeftTrace *trace = weft_session_get_trace (browser->session);
+  GVariantBuilder list;
+
+  if (browser->focus != NULL)
+    {
+      g_variant_builder_init (&list, G_VARIANT_TYPE_BYTESTRING_ARRAY);
+      for (guint i = 0; i < browser->focus->len; i++)
+        g_variant_builder_add (
+            &list, "^ay",
+            weft_trace_get_string (trace, g_array_index (browser->focus, WeftStringId, i)));
+      g_variant_dict_insert_value (state, "focus", g_variant_builder_end (&list));
+    }
+  if (browser->colours != NULL)
+    {
+      g_variant_builder_init (&list, G_VARIANT_TYPE ("a(ayu)"));
+      for (guint i = 0; i < browser->colours->len; i++)
+        {
+          const WeftNodeColour *colour = &g_array_index (browser->colours, WeftNodeColour, i);
+
+          g_variant_builder_add (&list, "(^ayu)", weft_trace_get_string (trace, colour->id),
+                                 colour->rgb);
+        }
+      g_variant_dict_insert_value (state, "colours", g_variant_builder_end (&list));
+    }
+}
+
+static void
+restore_edits (WeftGraphBrowser *browser, GVariant *state)
+{
+  WeftCatalog *catalog = weft_trace_get_catalog (weft_session_get_trace (browser->session));
+  g_autoptr (GVariantIter) focus = NULL;
+  g_autoptr (GVariantIter) colours = NULL;
+  WeftNodeColour node;
+  const char *id;
+
+  if (g_variant_lookup (state, "focus", "aay", &focus))
+    {
+      g_clear_pointer (&browser->focus, g_array_unref);
+      browser->focus = g_array_new (FALSE, FALSE, sizeof (WeftStringId));
+      while (g_variant_iter_next (focus, "^&ay", &id))
+        if (weft_catalog_find_string (catalog, id, &node.id))
+          g_array_append_val (browser->focus, node.id);
+    }
+  if (g_variant_lookup (state, "colours", "a(ayu)", &colours))
+    {
+      g_clear_pointer (&browser->colours, g_array_unref);
+      browser->colours = g_array_new (FALSE, FALSE, sizeof (WeftNodeColour));
+      while (g_variant_iter_next (colours, "(^&ayu)", &id, &node.rgb))
+        if (weft_catalog_find_string (catalog, id, &node.id))
+          g_array_append_val (browser->colours, node);
+    }
+
+  if (focus != NULL || colours != NULL)
+    _weft_graph_browser_lay_out (browser, NULL);
+}
+
 void
 weft_graph_canvas_save_state (WeftGraphCanvas *self, GVariantDict *state)
 {
@@ -36,8 +112,10 @@ weft_graph_canvas_save_state (WeftGraphCanvas *self, GVariantDict *state)
 
   weft_save_switches (browser, switches, G_N_ELEMENTS (switches), state);
   g_variant_dict_insert (state, "compares", "b", browser->comparison == WEFT_COMPARISON_PREVIOUS);
-  g_variant_dict_insert (state, "graph", "(uu)", browser->graph,
-                         get_fingerprint (weft_graph_browser_get_set (browser), browser->graph));
+  save_graph (browser, state, "graph", browser->graph);
+  if (browser->comparison == WEFT_COMPARISON_PINNED)
+    save_graph (browser, state, "pinned", browser->pinned);
+  save_edits (browser, state);
   if (browser->has_chosen_mode)
     g_variant_dict_insert (state, "mode", "u", browser->mode);
   if (!self->is_untouched)
@@ -49,11 +127,11 @@ void
 weft_graph_canvas_restore_state (WeftGraphCanvas *self, GVariant *state)
 {
   WeftGraphBrowser *browser = self->browser;
-  const WeftGraphSet *set = weft_graph_browser_get_set (browser);
   g_autoptr (GBytes) view = NULL;
   WeftSavedGraphView saved = { 0 };
   WeftGraphViewport *viewport = &saved.viewport;
-  guint32 fingerprint, mode;
+  WeftGraphId pinned;
+  guint32 mode;
   gboolean compares;
 
   if (g_variant_lookup (state, "mode", "u", &mode) && mode <= WEFT_GRAPH_MODE_BLOCKS)
@@ -66,11 +144,16 @@ weft_graph_canvas_restore_state (WeftGraphCanvas *self, GVariant *state)
     g_object_set (browser, "comparison", "previous", NULL);
   weft_restore_switches (browser, switches, G_N_ELEMENTS (switches), state);
 
-  if (!g_variant_lookup (state, "graph", "(uu)", &saved.graph, &fingerprint) || fingerprint == 0
-      || get_fingerprint (set, saved.graph) != fingerprint)
+  if (!look_up_graph (browser, state, "graph", &saved.graph))
     return;
 
+  if (look_up_graph (browser, state, "pinned", &pinned))
+    {
+      weft_graph_browser_show (browser, pinned);
+      g_object_set (browser, "comparison", "pinned", NULL);
+    }
   weft_graph_browser_show (browser, saved.graph);
+  restore_edits (browser, state);
   if (!g_variant_lookup (state, "viewport", "(ddddd)", &viewport->x, &viewport->y, &viewport->width,
                          &viewport->height, &viewport->scale)
       || !isfinite (viewport->x + viewport->y + viewport->width + viewport->height)

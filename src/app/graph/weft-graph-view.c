@@ -265,12 +265,14 @@ static void
 weft_graph_view_save_state (WeftView *view, GVariantDict *state)
 {
   weft_graph_canvas_save_state (WEFT_GRAPH_VIEW (view)->canvas, state);
+  weft_graph_inspector_save_state (WEFT_GRAPH_VIEW (view)->inspector, state);
 }
 
 static void
 weft_graph_view_restore_state (WeftView *view, GVariant *state)
 {
   weft_graph_canvas_restore_state (WEFT_GRAPH_VIEW (view)->canvas, state);
+  weft_graph_inspector_restore_state (WEFT_GRAPH_VIEW (view)->inspector, state);
 }
 
 static gboolean

@@ -14,6 +14,7 @@ typedef struct
   GtkPaned *paned;
   GtkWidget *cones_button;
   GMenu *sort_menu;
+  GtkWidget *diagnosis_holder;
 } WeftLaneViewPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (WeftLaneView, weft_lane_view, WEFT_TYPE_VIEW)
@@ -71,13 +72,15 @@ weft_lane_view_grab_focus (GtkWidget *widget)
 static void
 weft_lane_view_constructed (GObject *object)
 {
-  const WeftLaneViewPrivate *priv = weft_lane_view_get_instance_private (WEFT_LANE_VIEW (object));
+  WeftLaneViewPrivate *priv = weft_lane_view_get_instance_private (WEFT_LANE_VIEW (object));
   WeftSession *session = weft_view_get_session (WEFT_VIEW (object));
 
   G_OBJECT_CLASS (weft_lane_view_parent_class)->constructed (object);
 
   weft_canvas_set_session (WEFT_CANVAS (priv->canvas), session);
-  weft_lane_view_add_footer (WEFT_LANE_VIEW (object), weft_diagnosis_bar_new (session));
+  priv->diagnosis_holder =
+      g_object_new (ADW_TYPE_BIN, "child", weft_diagnosis_bar_new (session), NULL);
+  weft_lane_view_add_footer (WEFT_LANE_VIEW (object), priv->diagnosis_holder);
   g_object_bind_property (weft_causality_for_session (session), "shows-cones", priv->cones_button,
                           "active", G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
 }
@@ -150,6 +153,15 @@ void
 weft_lane_view_add_footer (WeftLaneView *self, GtkWidget *footer)
 {
   gtk_box_append (GTK_BOX (adw_bin_get_child (ADW_BIN (self))), footer);
+}
+
+/* The bar is the session's, so one is enough for views that are in sight together. */
+void
+weft_lane_view_set_shows_diagnosis (WeftLaneView *self, gboolean is_shown)
+{
+  const WeftLaneViewPrivate *priv = weft_lane_view_get_instance_private (self);
+
+  gtk_widget_set_visible (priv->diagnosis_holder, is_shown);
 }
 
 void

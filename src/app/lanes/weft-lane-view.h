@@ -21,6 +21,7 @@ struct _WeftLaneViewClass
 WeftLaneCanvas *weft_lane_view_get_canvas (WeftLaneView *self);
 void weft_lane_view_add_controls (WeftLaneView *self, GtkWidget *controls);
 void weft_lane_view_add_footer (WeftLaneView *self, GtkWidget *footer);
+void weft_lane_view_set_shows_diagnosis (WeftLaneView *self, gboolean is_shown);
 void weft_lane_view_set_sidebar (WeftLaneView *self, GtkWidget *sidebar);
 
 G_END_DECLS

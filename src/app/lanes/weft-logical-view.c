@@ -135,6 +135,33 @@ weft_logical_view_constructed (GObject *object)
 }
 
 static void
+weft_logical_view_save_state (WeftView *view, GVariantDict *state)
+{
+  WeftLogicalView *self = WEFT_LOGICAL_VIEW (view);
+
+  WEFT_VIEW_CLASS (weft_logical_view_parent_class)->save_state (view, state);
+  g_variant_dict_insert (state, "chart", "(uub)", gtk_drop_down_get_selected (self->steps),
+                         gtk_drop_down_get_selected (self->colouring),
+                         gtk_toggle_button_get_active (self->clusters_button));
+}
+
+static void
+weft_logical_view_restore_state (WeftView *view, GVariant *state)
+{
+  WeftLogicalView *self = WEFT_LOGICAL_VIEW (view);
+  guint32 steps, colouring;
+  gboolean is_clustered;
+
+  WEFT_VIEW_CLASS (weft_logical_view_parent_class)->restore_state (view, state);
+  if (!g_variant_lookup (state, "chart", "(uub)", &steps, &colouring, &is_clustered))
+    return;
+
+  gtk_drop_down_set_selected (self->steps, steps);
+  gtk_drop_down_set_selected (self->colouring, colouring);
+  gtk_toggle_button_set_active (self->clusters_button, is_clustered);
+}
+
+static void
 weft_logical_view_dispose (GObject *object)
 {
   WeftLogicalView *self = WEFT_LOGICAL_VIEW (object);
@@ -150,6 +177,8 @@ weft_logical_view_class_init (WeftLogicalViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = weft_logical_view_constructed;
   G_OBJECT_CLASS (klass)->dispose = weft_logical_view_dispose;
+  WEFT_VIEW_CLASS (klass)->save_state = weft_logical_view_save_state;
+  WEFT_VIEW_CLASS (klass)->restore_state = weft_logical_view_restore_state;
 }
 
 static void

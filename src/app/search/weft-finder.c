@@ -210,6 +210,13 @@ weft_finder_search (WeftFinder *self, const char *text)
   start_search (self);
 }
 
+/* %NULL without a search. */
+const char *
+weft_finder_get_search_text (WeftFinder *self)
+{
+  return self->search_text;
+}
+
 gboolean
 weft_finder_is_searching (WeftFinder *self)
 {

@@ -21,6 +21,7 @@ WeftFinder *weft_finder_for_session (WeftSession *session);
 
 /* %NULL ends the search; an empty text finds every event. */
 void weft_finder_search (WeftFinder *self, const char *text);
+const char *weft_finder_get_search_text (WeftFinder *self);
 gboolean weft_finder_is_searching (WeftFinder *self);
 const WeftHits *weft_finder_get_hits (WeftFinder *self);
 const WeftHits *weft_finder_get_marked_hits (WeftFinder *self);

@@ -160,3 +160,37 @@ weft_search_area_set_session (WeftSearchArea *self, WeftSession *session)
   g_signal_connect_object (weft_finder_for_session (session), "filter-changed",
                            G_CALLBACK (on_filter_changed), self, G_CONNECT_SWAPPED);
 }
+
+/**
+ * weft_search_area_save_state:
+ *
+ * Returns: (transfer floating): an `a{sv}`
+ */
+GVariant *
+weft_search_area_save_state (WeftSearchArea *self)
+{
+  WeftFinder *finder = weft_finder_for_session (self->session);
+  GVariantDict state;
+
+  g_variant_dict_init (&state, NULL);
+  if (weft_finder_get_filter_text (finder) != NULL)
+    g_variant_dict_insert (&state, "filter", "s", weft_finder_get_filter_text (finder));
+  if (weft_finder_get_search_text (finder) != NULL)
+    g_variant_dict_insert (&state, "text", "s", weft_finder_get_search_text (finder));
+
+  return g_variant_dict_end (&state);
+}
+
+void
+weft_search_area_restore_state (WeftSearchArea *self, GVariant *state)
+{
+  const char *text;
+
+  if (!weft_trace_has_lanes (weft_session_get_trace (self->session)))
+    return;
+
+  if (g_variant_lookup (state, "filter", "&s", &text))
+    weft_finder_set_filter (weft_finder_for_session (self->session), text, NULL);
+  if (g_variant_lookup (state, "text", "&s", &text))
+    weft_search_pane_show (get_pane (self), text);
+}

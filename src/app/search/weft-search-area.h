@@ -18,5 +18,7 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (WeftSearchArea, weft_search_area, WEFT, SEARCH_AREA, AdwBin)
 
 void weft_search_area_set_session (WeftSearchArea *self, WeftSession *session);
+GVariant *weft_search_area_save_state (WeftSearchArea *self);
+void weft_search_area_restore_state (WeftSearchArea *self, GVariant *state);
 
 G_END_DECLS

@@ -172,15 +172,22 @@ weft_search_pane_set_session (WeftSearchPane *self, WeftSession *session)
 }
 
 /**
- * weft_search_pane_open:
+ * weft_search_pane_show:
  * @text: (nullable): to search for, in place of the last
  */
 void
-weft_search_pane_open (WeftSearchPane *self, const char *text)
+weft_search_pane_show (WeftSearchPane *self, const char *text)
 {
   if (text != NULL)
     gtk_editable_set_text (self->entry, text);
   gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
+}
+
+/* Likewise, and takes the focus. */
+void
+weft_search_pane_open (WeftSearchPane *self, const char *text)
+{
+  weft_search_pane_show (self, text);
   gtk_widget_grab_focus (GTK_WIDGET (self->entry));
   gtk_editable_select_region (self->entry, 0, -1);
 }

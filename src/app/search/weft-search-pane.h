@@ -12,6 +12,7 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (WeftSearchPane, weft_search_pane, WEFT, SEARCH_PANE, AdwBin)
 
 void weft_search_pane_set_session (WeftSearchPane *self, WeftSession *session);
+void weft_search_pane_show (WeftSearchPane *self, const char *text);
 void weft_search_pane_open (WeftSearchPane *self, const char *text);
 void weft_search_pane_open_bookmarks (WeftSearchPane *self);
 void weft_search_pane_step (WeftSearchPane *self, int direction);
