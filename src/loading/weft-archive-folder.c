@@ -9,6 +9,13 @@
 
 #define MAX_REPORTS_SHOWN 12
 
+static gboolean
+ends_in (const char *name, const char *suffix)
+{
+  return strlen (name) >= strlen (suffix)
+         && g_ascii_strcasecmp (name + strlen (name) - strlen (suffix), suffix) == 0;
+}
+
 /**
  * weft_folder_find_anchor:
  *
@@ -24,7 +31,7 @@ weft_folder_find_anchor (GFile *folder, const char *suffix, GError **error)
 
   for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
     {
-      if (name[0] == '.' || !g_str_has_suffix (name, suffix))
+      if (name[0] == '.' || !ends_in (name, suffix))
         continue;
       if (found != NULL)
         {
@@ -43,15 +50,23 @@ weft_folder_find_anchor (GFile *folder, const char *suffix, GError **error)
  * weft_folder_find_file:
  * @folder: (nullable)
  *
- * Returns: (transfer full) (nullable): the file named @stem and then @suffix, if there is one
+ * Returns: (transfer full) (nullable): the file named @stem and then @suffix, in either case
  */
 GFile *
 weft_folder_find_file (GFile *folder, const char *stem, const char *suffix)
 {
-  g_autofree char *name = g_strconcat (stem, suffix, NULL);
-  g_autoptr (GFile) file = folder != NULL ? g_file_get_child (folder, name) : NULL;
+  g_autofree char *capitals = g_ascii_strup (suffix, -1);
 
-  return file != NULL && g_file_query_exists (file, NULL) ? g_steal_pointer (&file) : NULL;
+  for (guint i = 0; i < 2 && folder != NULL; i++)
+    {
+      g_autofree char *name = g_strconcat (stem, i == 0 ? suffix : capitals, NULL);
+      g_autoptr (GFile) file = g_file_get_child (folder, name);
+
+      if (g_file_query_exists (file, NULL))
+        return g_steal_pointer (&file);
+    }
+
+  return NULL;
 }
 
 /* How many files beside @path share its name up to @suffix. */
@@ -60,7 +75,7 @@ count_namesakes (const char *path, const char *suffix)
 {
   g_autofree char *folder = g_path_get_dirname (path);
   g_autofree char *stem = g_path_get_basename (path);
-  g_autoptr (GDir) dir = g_str_has_suffix (stem, suffix) ? g_dir_open (folder, 0, NULL) : NULL;
+  g_autoptr (GDir) dir = ends_in (stem, suffix) ? g_dir_open (folder, 0, NULL) : NULL;
   gsize length = strlen (stem) - strlen (suffix);
   guint count = 0;
 
@@ -98,7 +113,7 @@ weft_anchor_dup_stem (WeftSource *anchor, const char *suffix, GError **error)
     weft_fail (
         error, WEFT_ERROR_MISSING_SIBLINGS,
         _ ("This is only the anchor of a trace of many files: open it where the others are"));
-  else if (!g_str_has_suffix (path, suffix))
+  else if (!ends_in (path, suffix))
     weft_fail (
         error, WEFT_ERROR_UNSUPPORTED,
         _ ("This is the anchor of a trace of many files, which are found by its name: it has "

@@ -208,7 +208,8 @@ load_streams (const WeftLoadRequest *request,
               const WeftIdTable *homes,
               GError **error)
 {
-  g_autoptr (GFile) folder = g_file_get_parent (weft_source_get_file (request->sources[0]));
+  g_autofree char *folder_path = g_path_get_dirname (stem);
+  g_autoptr (GFile) folder = g_file_new_for_path (folder_path);
   g_autoptr (WeftFileReports) reports = weft_file_reports_new ();
   g_autofree char *name = g_path_get_basename (stem);
   OtfArchive archive = {

@@ -12,7 +12,7 @@ sources = files(
   'otf2-operations.c',
   'otf2-record.c',
   'otf2-regions.c',
-  'otf2-small-chunks.c',
+  'otf2-stand-in.c',
   'otf2-threads.c',
 )
 deps = [dependency('otf2', version: '>= 3.0')]

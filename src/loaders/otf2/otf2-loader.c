@@ -8,7 +8,7 @@
 
 #include "loaders/otf2/otf2-extract.h"
 #include "loaders/otf2/otf2-framing.h"
-#include "loaders/otf2/otf2-small-chunks.h"
+#include "loaders/otf2/otf2-stand-in.h"
 
 #define SUFFIX ".otf2"
 
@@ -150,12 +150,13 @@ read_anchor (Otf2Archive *self, GError **error)
 static gboolean
 read_archive (Otf2Archive *self, GError **error)
 {
-  g_autoptr (Otf2SmallChunks) small_chunks = NULL;
+  G_GNUC_UNUSED g_autoptr (Otf2StandIn) renamed = otf2_stand_in_for_name (self);
+  g_autoptr (Otf2StandIn) small_chunks = NULL;
 
   if (!read_anchor (self, error))
     return FALSE;
 
-  small_chunks = otf2_small_chunks_apply (self);
+  small_chunks = otf2_stand_in_for_chunks (self);
   if (!otf2_archive_read_definitions (self, error))
     return FALSE;
 
