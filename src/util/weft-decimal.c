@@ -124,3 +124,23 @@ weft_decimal_parse (WeftDecimal *self, const char *text, gsize length, int shift
 
   return parse_plain (text, length, shift, &self->units) || parse_any (self, text, length, shift);
 }
+
+/**
+ * weft_decimal_parse_count:
+ * @text: such as "100000", or "100000.0" or "1e+05" as R, pandas and spreadsheets write that
+ *
+ * Returns: whether @text is a whole number from 0 to @limit, and less than 2⁶¹
+ */
+gboolean
+weft_decimal_parse_count (const char *text, guint64 limit, guint64 *count)
+{
+  WeftDecimal number;
+
+  if (!weft_decimal_parse (&number, text, strlen (text), 0) || number.millionths != 0
+      || number.units < 0 || (guint64) number.units > limit)
+    return FALSE;
+
+  *count = number.units;
+
+  return TRUE;
+}

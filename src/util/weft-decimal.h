@@ -18,6 +18,7 @@ typedef struct
 } WeftDecimal;
 
 gboolean weft_decimal_parse (WeftDecimal *self, const char *text, gsize length, int shift);
+gboolean weft_decimal_parse_count (const char *text, guint64 limit, guint64 *count);
 
 static inline gint64
 weft_decimal_round (WeftDecimal self)

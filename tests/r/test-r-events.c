@@ -15,7 +15,7 @@ test_spans (void)
                         "3\t8\tbuiltin_call_entry\t+\t\t\t\t\t\n"
                         "4\t7\teval_entry\tx\t\t\t\t\t\n"
                         "5\t7\teval_exit\tx\tdouble\t3\t0x20\t\t\n"
-                        "6\t7\tclosure_call_exit\ta\\tb\t\t\t\t\tunwound\n"
+                        "6e+00\t7.0\tclosure_call_exit\ta\\tb\t\t\t\t\tunwound\n"
                         "7\t7\tcontext_exit\t\t\t\t\t\t\n"
                         "2\t8\tbuiltin_call_exit\t+\t\t\t\t\t\n"
                         "9\t8\tpromise_forced\tp\t\t\t\t\tmine\n");

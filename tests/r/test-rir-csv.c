@@ -55,6 +55,15 @@ test_from_a_spreadsheet (void)
       "1,Invocation,f,base,0x20,;Eager0,,,;Eager0,DoCall,,,,,,TRUE,Recovered\n2," DEOPT_ROW);
 }
 
+/* As R and pandas write a column that they took for reals. */
+static void
+test_whole_reals (void)
+{
+  g_autofree char *csv = export_text (CSV_HEADER "1e+05," DEOPT_ROW "2.0," DEOPT_ROW);
+
+  g_assert_cmpstr (csv, ==, CSV_HEADER "2," DEOPT_ROW "100000," DEOPT_ROW);
+}
+
 /* The script escapes neither quotes nor line breaks. */
 static void
 test_from_the_script (void)
@@ -122,6 +131,7 @@ main (int argc, char **argv)
   g_test_add_func ("/rir/csv/same-history", test_same_history);
   g_test_add_func ("/rir/csv/from-a-spreadsheet", test_from_a_spreadsheet);
   g_test_add_func ("/rir/csv/from-the-script", test_from_the_script);
+  g_test_add_func ("/rir/csv/whole-reals", test_whole_reals);
   g_test_add_func ("/rir/csv/functions", test_functions);
   g_test_add_func ("/rir/csv/bad-rows", test_bad_rows);
   g_test_add_func ("/rir/csv/damage", test_damage);

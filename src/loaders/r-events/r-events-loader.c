@@ -6,6 +6,7 @@
 
 #include "loaders/r-events/r-events-timeline.h"
 #include "loading/weft-lines.h"
+#include "util/weft-decimal.h"
 #include "util/weft-names.h"
 
 #define SIGNATURE "#r-events\t"
@@ -122,6 +123,8 @@ parse_number (const char *text, guint base, guint64 limit, guint64 *value)
 
   if (*text == '\0')
     return TRUE;
+  if (base == 10)
+    return weft_decimal_parse_count (text, limit, value);
 
   *value = g_ascii_strtoull (text, &end, base);
   return *end == '\0' && *value <= limit;

@@ -132,10 +132,15 @@ r_stream_open (RStream *self, WeftSource *source)
 
 /* Packed data shows that it is damaged only at its end, where the checksum is. */
 void
-r_stream_skip_to_end (RStream *self)
+r_stream_expect_end (RStream *self)
 {
   while (fill (self, 1) > 0)
-    self->cursor = self->end;
+    if (g_ascii_isspace (*self->cursor))
+      self->cursor++;
+    else
+      r_stream_fail (
+          self, WEFT_ERROR_INVALID,
+          _ ("more data follows the recording; open each recording as a file of its own"));
 }
 
 void

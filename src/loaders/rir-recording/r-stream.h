@@ -26,7 +26,7 @@ typedef struct
 
 gsize r_stream_find_body (const char *head, gsize length, gboolean *is_ascii);
 void r_stream_open (RStream *self, WeftSource *source);
-void r_stream_skip_to_end (RStream *self);
+void r_stream_expect_end (RStream *self);
 void r_stream_clear (RStream *self);
 
 guint64 r_stream_get_offset (const RStream *self);

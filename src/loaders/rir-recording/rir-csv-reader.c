@@ -4,6 +4,7 @@
 
 #include "loaders/rir-recording/rir-csv-rows.h"
 #include "loaders/rir-recording/rir-print.h"
+#include "util/weft-decimal.h"
 #include "util/weft-names.h"
 
 /* More than one function has the name. */
@@ -49,10 +50,10 @@ get_number (Reader *self, RirColumn column)
 {
   const char *text = self->fields[column];
   char *end;
-  guint64 value = g_ascii_strtoull (text, &end, column == RIR_COLUMN_ADDRESS ? 16 : 10);
+  guint64 value = g_ascii_strtoull (text, &end, 16);
 
-  /* Data frames keep a column of numbers with gaps as reals. */
-  if (end == text || (*end != '\0' && !g_str_equal (end, ".0")))
+  if (column == RIR_COLUMN_ADDRESS ? end == text || *end != '\0'
+                                   : !weft_decimal_parse_count (text, G_MAXUINT64, &value))
     reject (self, column);
 
   return value;

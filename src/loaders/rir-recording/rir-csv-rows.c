@@ -6,6 +6,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "loading/weft-lines.h"
+#include "util/weft-decimal.h"
 #include "util/weft-names.h"
 
 #define SEPARATORS ",;\t|"
@@ -162,7 +163,7 @@ read_record (Parser *self)
   if (n_used == 0 || g_ascii_strcasecmp (first, rir_column_names[RIR_COLUMN_NUMBER]) == 0)
     return;
 
-  if (!g_ascii_string_to_unsigned (first, 10, 1, G_MAXUINT32, &number, NULL))
+  if (!weft_decimal_parse_count (first, G_MAXUINT32, &number) || number == 0)
     {
       if (self->label_number == 0)
         self->fate = WEFT_LINE_DAMAGED;

@@ -143,7 +143,7 @@ read_recording (Reading *self, GError **error)
   shape = r_reader_get_shape (self->reader, r_reader_read_attributes (self->reader, flags), &size);
   if (!self->is_recording && memmem (shape, size, names, sizeof names) == NULL)
     refuse (self);
-  r_stream_skip_to_end (&self->reader->stream);
+  r_stream_expect_end (&self->reader->stream);
 
   return TRUE;
 }
