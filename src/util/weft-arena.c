@@ -5,8 +5,14 @@
 #include <string.h>
 #include <sys/mman.h>
 
+/* AddressSanitizer only sees an overrun that leaves its chunk. */
+#ifdef __SANITIZE_ADDRESS__
+#define SMALLEST_CHUNK ALIGNMENT
+#define LARGEST_CHUNK ALIGNMENT
+#else
 #define SMALLEST_CHUNK (16 << 10)
 #define LARGEST_CHUNK (64 << 20)
+#endif
 #define HUGE_PAGE (2 << 20)
 #define ALIGNMENT 8
 

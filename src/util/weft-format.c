@@ -86,14 +86,15 @@ weft_format_duration_to (double nanoseconds, double magnitude, double resolution
   static const char *const units[] = { "ns", "µs", "ms", "s" };
   double scale = 1;
   guint unit = 0;
-  int decimals;
+  double decimals;
 
   for (; unit + 1 < G_N_ELEMENTS (units) && fabs (magnitude) >= scale * 1000; unit++)
     scale *= 1000;
 
-  decimals = ceil (log10 (scale / resolution) - 1e-6);
+  /* Unlike CLAMP, these leave no NaN. */
+  decimals = fmin (fmax (ceil (log10 (scale / resolution) - 1e-6), 0), 15);
 
-  return g_strdup_printf ("%.*f %s", CLAMP (decimals, 0, 15), nanoseconds / scale, units[unit]);
+  return g_strdup_printf ("%.*f %s", (int) decimals, nanoseconds / scale, units[unit]);
 }
 
 /**

@@ -6,15 +6,8 @@ GString *
 read_source (const char *relative)
 {
   g_autofree char *path = weft_test_source_path (relative);
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  WeftProgress progress = { 0 };
-  g_autoptr (WeftSource) source = weft_source_new (file, &progress, NULL);
-  gsize length;
-  const char *data = weft_source_peek (source, 4 << 20, &length, NULL);
 
-  g_assert_nonnull (data);
-
-  return g_string_new_len (data, (gssize) length);
+  return weft_test_read_unpacked (path);
 }
 
 WeftTrace *

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
+#include "loading/weft-registry.h"
+
 static char *scratch_folder;
 
 static int
@@ -15,15 +17,21 @@ remove_entry (const char *path, const struct stat *status, int type, struct FTW 
   return g_remove (path);
 }
 
+void
+weft_test_remove (const char *path)
+{
+  nftw (path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
 static void
 remove_scratch_folder (void)
 {
-  nftw (scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+  weft_test_remove (scratch_folder);
   g_free (scratch_folder);
 }
 
 void
-weft_test_init (int *argc, char ***argv)
+weft_test_init_scratch (void)
 {
   static const char *const user_folders[] = { "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME",
                                               "XDG_STATE_HOME" };
@@ -39,7 +47,12 @@ weft_test_init (int *argc, char ***argv)
       g_mkdir (folder, 0700);
       g_setenv (user_folders[i], folder, TRUE);
     }
+}
 
+void
+weft_test_init (int *argc, char ***argv)
+{
+  weft_test_init_scratch ();
   g_test_init (argc, argv, NULL);
 }
 
@@ -57,8 +70,8 @@ weft_test_scratch_path (const char *relative)
 
 /* Without the wait for the disk. Written in place, a file would keep its old length in GLib 2.74.
  */
-static void
-replace_file (const char *path, gconstpointer contents, gssize length)
+void
+weft_test_replace (const char *path, gconstpointer contents, gssize length)
 {
   g_autoptr (GError) error = NULL;
 
@@ -74,7 +87,7 @@ weft_test_write (const char *relative, gconstpointer contents, gssize length)
   g_autofree char *folder = g_path_get_dirname (path);
 
   g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
-  replace_file (path, contents, length);
+  weft_test_replace (path, contents, length);
 
   return path;
 }
@@ -105,6 +118,67 @@ weft_test_copy_folder (const char *relative)
   g_assert_cmpint (run.status, ==, 0);
 
   return copy;
+}
+
+static void
+add_files (GPtrArray *files, const char *path)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+
+  if (folder == NULL)
+    g_ptr_array_add (files, g_strdup (path));
+
+  for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
+    {
+      g_autofree char *child = g_build_filename (path, name, NULL);
+
+      add_files (files, child);
+    }
+}
+
+static int
+compare_paths (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+GPtrArray *
+weft_test_list_files (const char *path)
+{
+  GPtrArray *files = g_ptr_array_new_with_free_func (g_free);
+
+  add_files (files, path);
+  g_ptr_array_sort (files, compare_paths);
+
+  return files;
+}
+
+GString *
+weft_test_read_unpacked (const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (WeftSource) source = weft_source_new (file, NULL, NULL);
+  gsize length;
+  const char *bytes = weft_source_peek (source, WEFT_SOURCE_MAX_LINE, &length, NULL);
+
+  g_assert_nonnull (bytes);
+
+  return g_string_new_len (bytes, (gssize) length);
+}
+
+const WeftLoader *
+weft_test_sniff (const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (WeftSource) source = weft_source_new (file, NULL, NULL);
+  WeftConfidence confidence = WEFT_CONFIDENCE_NONE;
+  gsize length;
+  const char *head = weft_source_peek (source, WEFT_SOURCE_HEAD_SIZE, &length, NULL);
+  const WeftLoader *loader =
+      head != NULL ? weft_registry_sniff (head, length, weft_source_get_name (source), &confidence)
+                   : NULL;
+
+  return confidence >= WEFT_CONFIDENCE_LIKELY ? loader : NULL;
 }
 
 WeftTrace *
@@ -244,7 +318,7 @@ weft_test_sweep_damage (const char *victim,
       gboolean is_cut = round % 2 == 0;
 
       damaged[place] ^= 1 << g_test_rand_int_range (0, 8);
-      replace_file (victim, damaged, is_cut ? place : size);
+      weft_test_replace (victim, damaged, is_cut ? place : size);
 
       trace = weft_test_try_load (input, &error);
       g_assert_true ((trace == NULL) != (error == NULL));

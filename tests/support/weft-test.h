@@ -6,6 +6,7 @@ G_BEGIN_DECLS
 
 /* Starts the test framework, with a scratch folder that is removed at exit. */
 void weft_test_init (int *argc, char ***argv);
+void weft_test_init_scratch (void);
 
 /* Paths are relative to the top of the source tree, and to the scratch folder. */
 char *weft_test_source_path (const char *relative);
@@ -13,8 +14,17 @@ char *weft_test_scratch_path (const char *relative);
 
 /* Writes a scratch file, making its folders, and returns its path. @length may be -1. */
 char *weft_test_write (const char *relative, gconstpointer contents, gssize length);
+void weft_test_replace (const char *path, gconstpointer contents, gssize length);
 /* Copies a folder of the source tree to a new scratch folder, and returns its path. */
 char *weft_test_copy_folder (const char *relative);
+
+/* Of a file, or a folder with all that is in it. The list is sorted. */
+GPtrArray *weft_test_list_files (const char *path);
+void weft_test_remove (const char *path);
+
+GString *weft_test_read_unpacked (const char *path);
+/* The loader that would take this file from a folder, or %NULL. */
+const WeftLoader *weft_test_sniff (const char *path);
 
 WeftTrace *weft_test_try_load (const char *path, GError **error);
 WeftTrace *weft_test_load (const char *path);

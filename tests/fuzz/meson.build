@@ -1,0 +1,17 @@
+fuzz_targets = declare_dependency(
+  link_with: static_library('fuzz-targets', 'bundle.c', 'targets.c', 'tour.c', dependencies: test_dep),
+)
+
+# Only in the build that build-aux/fuzz sets up.
+if '-fsanitize=fuzzer-no-link' in get_option('c_args')
+  runtime = 'libclang_rt.fuzzer_no_main-@0@.a'.format(host_machine.cpu_family())
+  executable('fuzzer', 'fuzzer.c',
+    dependencies: [fuzz_targets, test_dep],
+    link_args: [run_command(cc, '-print-file-name=' + runtime, check: true).stdout().strip(), '-lstdc++'],
+    export_dynamic: true,
+  )
+endif
+
+programs = {
+  'sweep': { 'dependencies': fuzz_targets },
+}

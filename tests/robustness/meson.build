@@ -1,0 +1,6 @@
+samples = files('samples.c')
+
+programs = {
+  'cuts': { 'sources': samples },
+  'ordinary-files': { 'sources': samples },
+}
