@@ -3,5 +3,7 @@ installed = [manual_pages, translations, get_option('gui') ? [weft, desktop_file
 programs = {
   'access': {'window': true},
   'installed': {'depends': installed},
+  'manual': {},
   'remembering': {'window': true},
+  'wayland': {'window': true},
 }

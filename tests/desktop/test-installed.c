@@ -78,6 +78,15 @@ test_samples (void)
   run ("weft-cli render prefix/share/weft/samples/eztrace-late -o late.png; test -s late.png");
 }
 
+/* EZTrace's chunks are large, so its trace is read through a temporary anchor. */
+static void
+test_temporary_folder (void)
+{
+  run ("info() { weft-cli info --json prefix/share/weft/samples/eztrace-late; };"
+       "mkdir temporary; diff <(TMPDIR=$PWD/temporary info) <(TMPDIR=$PWD/missing info);"
+       "TMPDIR=$PWD/missing info | grep '\"records\": 492'; rmdir temporary");
+}
+
 /* The page's own listings are what is built and run. */
 static void
 write_listings (void)
@@ -249,6 +258,7 @@ main (int argc, char **argv)
   install ();
 
   g_test_add_func ("/installed/samples", test_samples);
+  g_test_add_func ("/installed/temporary-folder", test_temporary_folder);
   g_test_add_func ("/installed/plugin/from-the-manual", test_loader_from_the_manual);
   g_test_add_func ("/installed/plugin/other-abi", test_other_abi_is_refused);
   g_test_add_func ("/installed/manual-pages", test_manual_pages);
