@@ -1,5 +1,6 @@
 """Queries and pictures of a Caliper trace against a bare scan of it, and queries of an open trace."""
 
+import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -99,12 +100,15 @@ def main() -> int:
         cost = report.compare(f"{title} solver.cali", [WEFT_CLI, *arguments], scan, ratio)
         report.check(f"{title} solver.cali, memory by file size", cost.peak_bytes / stream.stat().st_size, 1)
 
-    # What a query adds to loading the trace is what it takes in the window. Nearly every call in
-    # the irregular trace has a path of its own, so that one is not grouped by path.
-    for shape, title, query in (("halo", "path", BY_PATH), ("halo", "name", BY_NAME), ("irregular", "name", BY_NAME)):
+    # Nearly every call in the irregular trace has a path of its own. The window shows the first
+    # 250,000 of those 2.5 million, and the command line prints them all, which is 200 MB.
+    for shape in ("halo", "irregular"):
         anchor = generated_trace(shape, "otf2", millions=10)
-        whole, loading = measure([WEFT_CLI, "query", query, anchor], [WEFT_CLI, "query", "limit 0", anchor])
-        report.check(f"query open {shape}.otf2 by {title}, seconds", whole.seconds - loading.seconds, 0.3)
+        for title, query in (("path", BY_PATH), ("name", BY_NAME)):
+            waited = float(subprocess.check_output([BUILD / "measure-ranges", anchor, query]))
+            report.check(f"query open {shape}.otf2 by {title}, seconds", waited / 1000, 0.3)
+            whole, loading = measure([WEFT_CLI, "query", query, anchor], [WEFT_CLI, "query", "limit 0", anchor])
+            report.check("  and print every row, seconds", whole.seconds - loading.seconds, 0.3)
     return report.finish()
 
 

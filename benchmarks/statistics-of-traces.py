@@ -7,7 +7,7 @@ from harness import BUILD, WEFT_CLI, Report, generated_trace
 
 RATIO = 0.6
 MILLISECONDS = 100
-TASKS = ("functions", "tree", "messages", "MPI_*")
+TASKS = ("functions", "tree", "callers", "messages", "MPI_*")
 
 
 def main() -> int:

@@ -1,4 +1,4 @@
-/* Prints the median milliseconds that the window waits for each report, and for a search, over the
+/* Prints the median milliseconds that the window waits for a report, a search or a query, over the
  * whole of a trace: the worst range there is. */
 
 #include "config.h"
@@ -7,6 +7,8 @@
 #include <stdlib.h>
 
 #include "loading/weft-load.h"
+#include "model/records/weft-scan.h"
+#include "query/weft-query-run.h"
 #include "search/weft-hits.h"
 #include "statistics/weft-report.h"
 
@@ -25,13 +27,25 @@ work (const WeftSubject *subject, const char *id)
     g_array_unref (weft_hits_dup_refs (hits, 0, 1));
 }
 
+static void
+ask (const WeftSubject *subject, const char *text)
+{
+  WeftQueryPlace fault;
+  g_autoptr (WeftQuery) query = weft_query_parse (text, &fault, NULL);
+  g_autoptr (WeftQueryRun) run =
+      weft_query_run_new_for_table (query, WEFT_QUERY_MAX_TABLE_ROWS, NULL);
+
+  weft_trace_scan (subject->trace, NULL, weft_query_run_get_cursor (run));
+  weft_query_run_finish (run, NULL);
+}
+
 static int
 compare_times (gconstpointer a, gconstpointer b)
 {
   return WEFT_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
 }
 
-/* The arguments are the trace, and then names of reports or terms to search for. */
+/* The arguments are the trace, and then names of reports, queries or terms to search for. */
 int
 main (int argc, char **argv)
 {
@@ -50,7 +64,7 @@ main (int argc, char **argv)
       for (guint round = 0; round < ROUNDS; round++)
         {
           times[round] = -g_get_monotonic_time ();
-          work (&subject, argv[i]);
+          (g_str_has_prefix (argv[i], "select ") ? ask : work) (&subject, argv[i]);
           times[round] += g_get_monotonic_time ();
         }
       weft_sort (times, ROUNDS, sizeof *times, compare_times);

@@ -16,7 +16,7 @@ G_BEGIN_DECLS
 
 /* Changes when a plugin built before would break. Entries added at the end of the table do not
  * change it: the table carries its size, and what an older plugin lacks reads as NULL. */
-#define WEFT_LOADER_ABI_VERSION 1
+#define WEFT_LOADER_ABI_VERSION 2
 
 typedef enum
 {

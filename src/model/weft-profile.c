@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "util/weft-format.h"
-#include "util/weft-key-table.h"
+#include "util/weft-path-tree.h"
 
 /* Most nodes occur in few parts, so values are kept as a list and not as a matrix. */
 typedef struct
@@ -24,7 +24,7 @@ struct _WeftProfile
   WeftVector columns;
   WeftVector parts;
   WeftVector nodes;
-  WeftKeyTable node_ids;
+  WeftPathTree paths;
 };
 
 G_DEFINE_FINAL_TYPE (WeftProfile, weft_profile, G_TYPE_OBJECT)
@@ -38,7 +38,7 @@ weft_profile_finalize (GObject *object)
     weft_vector_clear (&weft_vector_index (&self->columns, Column, i).cells);
   weft_vector_clear (&self->columns);
   weft_vector_clear (&self->nodes);
-  weft_key_table_clear (&self->node_ids);
+  weft_path_tree_clear (&self->paths);
   weft_vector_clear (&self->parts);
   g_free (self->title);
   weft_catalog_unref (self->catalog);
@@ -105,7 +105,7 @@ weft_profile_add_part (WeftProfile *self, const char *label, guint32 rank)
 guint32
 weft_profile_add_node (WeftProfile *self, guint32 parent, WeftNameId name)
 {
-  guint32 node = weft_key_table_add (&self->node_ids, &(guint64){ weft_id_pair (parent, name) }, 1);
+  guint32 node = weft_path_tree_add (&self->paths, parent, name);
 
   if (node == self->nodes.length)
     *weft_vector_push (&self->nodes, WeftProfileNode) = (WeftProfileNode){ name, parent };

@@ -93,9 +93,9 @@ weft_cell_format (WeftCell cell, WeftUnit unit)
 static const char *
 keep_text (WeftTable *self, const char *text)
 {
-  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  g_autofree char *mended = g_utf8_validate (text, -1, NULL) ? NULL : g_utf8_make_valid (text, -1);
 
-  return g_string_chunk_insert_const (self->strings, valid);
+  return g_string_chunk_insert_const (self->strings, mended != NULL ? mended : text);
 }
 
 /**
@@ -147,15 +147,15 @@ weft_table_add_row (WeftTable *self, guint32 parent, WeftRef ref, const WeftCell
       self->is_tree = TRUE;
     }
 
-  for (guint i = 0; i < self->columns->len; i++)
+  g_array_append_vals (self->cells, cells, self->columns->len);
+  for (guint i = self->cells->len - self->columns->len; i < self->cells->len; i++)
     {
-      WeftCell cell = cells[i];
+      WeftCell *cell = &g_array_index (self->cells, WeftCell, i);
 
-      if (cell.type == WEFT_CELL_TEXT)
-        cell.text = keep_text (self, cell.text);
-      else if (cell.type == WEFT_CELL_REAL && isnan (cell.real))
-        cell = WEFT_CELL_NONE;
-      g_array_append_val (self->cells, cell);
+      if (cell->type == WEFT_CELL_TEXT)
+        cell->text = keep_text (self, cell->text);
+      else if (cell->type == WEFT_CELL_REAL && isnan (cell->real))
+        *cell = WEFT_CELL_NONE;
     }
   g_array_append_val (self->rows, row);
 

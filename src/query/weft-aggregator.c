@@ -2,10 +2,11 @@
 
 #include "query/weft-aggregator.h"
 
+#include "query/weft-field-column.h"
 #include "query/weft-groups.h"
 #include "query/weft-results.h"
 
-/* A group is a row of running values: first its number of records, then some for each call. */
+/* A slot is a running value for each group. Each call has a few. */
 #define MAX_SLOTS_PER_CALL 3
 
 #define HIDDEN_METRIC (WEFT_ATTRIBUTE_METRIC | WEFT_ATTRIBUTE_HIDDEN)
@@ -56,7 +57,8 @@ struct _WeftAggregator
   WeftGroups *groups;
   Kernel *kernels;
   guint32 n_slots;
-  WeftVector slots;
+  WeftFieldColumn *slots;
+  WeftVector n_records; /* of each group */
   WeftField *totals;
   gboolean keeps_totals;
   gboolean reads_contexts;
@@ -97,7 +99,6 @@ weft_aggregator_new (const WeftQuery *query, WeftDictionary *dictionary)
   self->dictionary = dictionary;
   self->groups = weft_groups_new (query, dictionary);
   self->kernels = g_new0 (Kernel, query->aggregations->len);
-  self->n_slots = 1;
 
   for (guint i = 0; i < query->aggregations->len; i++)
     {
@@ -106,6 +107,7 @@ weft_aggregator_new (const WeftQuery *query, WeftDictionary *dictionary)
       self->kernels[i] = (Kernel){ .call = call, .first_slot = self->n_slots, .result = WEFT_NONE };
       self->n_slots += count_slots (call->kind);
     }
+  self->slots = g_new0 (WeftFieldColumn, self->n_slots);
   self->totals = g_new0 (WeftField, self->n_slots);
 
   return self;
@@ -115,7 +117,10 @@ void
 weft_aggregator_free (WeftAggregator *self)
 {
   weft_groups_free (self->groups);
-  weft_vector_clear (&self->slots);
+  for (guint32 i = 0; i < self->n_slots; i++)
+    weft_field_column_clear (&self->slots[i]);
+  g_free (self->slots);
+  weft_vector_clear (&self->n_records);
   weft_vector_clear (&self->feeds);
   weft_vector_clear (&self->first_feeds);
   weft_vector_clear (&self->later);
@@ -289,7 +294,7 @@ bind (WeftAggregator *self)
   weft_groups_bind (self->groups);
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 take_step (WeftField *slot, Step step, WeftField value)
 {
   double real;
@@ -308,19 +313,17 @@ take_step (WeftField *slot, Step step, WeftField value)
     *slot = value;
 }
 
-static inline WeftField *
-get_slots (WeftAggregator *self, guint32 group)
+G_ALWAYS_INLINE static inline void
+feed_group (WeftAggregator *self, const Feed *feed, guint32 group, WeftField value)
 {
-  gsize start = (gsize) group * self->n_slots;
+  WeftFieldColumn *column = &self->slots[feed->slot];
+  WeftField slot = weft_field_column_get (column, group);
 
-  while (G_UNLIKELY (start >= self->slots.length))
-    memset (weft_vector_extend (&self->slots, self->n_slots, sizeof (WeftField)), 0,
-            self->n_slots * sizeof (WeftField));
-
-  return &weft_vector_index (&self->slots, WeftField, start);
+  take_step (&slot, feed->step, value);
+  weft_field_column_set (column, group, slot);
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 take_value (WeftAggregator *self, guint32 group, const WeftField *value, gboolean is_in_context)
 {
   const Feed *feed;
@@ -339,7 +342,7 @@ take_value (WeftAggregator *self, guint32 group, const WeftField *value, gboolea
         weft_groups_add_ancestors (self->groups, group);
 
       do
-        take_step (&get_slots (self, target)[feed->slot], feed->step, *value);
+        feed_group (self, feed, target, *value);
       while (feed->reach == REACH_ANCESTORS
              && (target = weft_groups_get_parent (self->groups, target)) != WEFT_NONE);
     }
@@ -354,11 +357,11 @@ weft_aggregator_add (WeftAggregator *self, const WeftRecord *record)
     bind (self);
 
   group = weft_groups_find (self->groups, record);
-  get_slots (self, group)[0].number++;
+  ++*weft_vector_reach (&self->n_records, guint64, group, 0);
 
   for (guint32 i = 0; self->reads_contexts && i < record->n_contexts; i++)
-    take_value (self, group,
-                &weft_dictionary_get_context (self->dictionary, record->contexts[i])->field, TRUE);
+    take_value (self, group, weft_dictionary_get_innermost (self->dictionary, record->contexts[i]),
+                TRUE);
   for (guint32 i = 0; i < record->n_fields; i++)
     take_value (self, group, &record->fields[i], FALSE);
 }
@@ -369,10 +372,10 @@ pass_up (WeftAggregator *self, guint32 child, guint32 parent)
   for (gsize i = 0; i < self->later.length; i++)
     {
       const Feed *feed = &weft_vector_index (&self->later, Feed, i);
-      WeftField value = get_slots (self, child)[feed->slot];
+      WeftField value = weft_field_column_get (&self->slots[feed->slot], child);
 
       if (value.type != WEFT_FIELD_NONE)
-        take_step (&get_slots (self, parent)[feed->slot], feed->step, value);
+        feed_group (self, feed, parent, value);
     }
 }
 
@@ -505,7 +508,6 @@ WeftRecord
 weft_aggregator_get_result (WeftAggregator *self, guint32 group)
 {
   WeftRecord record = weft_groups_get_key (self->groups, group);
-  const WeftField *row = get_slots (self, group);
 
   self->result.length = 0;
   for (guint32 i = 0; i < record.n_fields; i++)
@@ -514,13 +516,16 @@ weft_aggregator_get_result (WeftAggregator *self, guint32 group)
   for (guint i = 0; i < self->query->aggregations->len; i++)
     {
       Kernel *kernel = &self->kernels[i];
-      const WeftField *slots = row + kernel->first_slot;
+      WeftField slots[MAX_SLOTS_PER_CALL] = { 0 };
+
+      for (guint32 k = 0; k < count_slots (kernel->call->kind); k++)
+        slots[k] = weft_field_column_get (&self->slots[kernel->first_slot + k], group);
 
       switch (kernel->call->kind)
         {
         case WEFT_OPERATOR_COUNT:
         case WEFT_OPERATOR_SCALE_COUNT:
-          put_count (self, kernel, row[0].number, slots);
+          put_count (self, kernel, *weft_vector_reach (&self->n_records, guint64, group, 0), slots);
           break;
         case WEFT_OPERATOR_AVG:
         case WEFT_OPERATOR_VARIANCE:

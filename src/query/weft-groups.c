@@ -10,9 +10,6 @@
 typedef struct
 {
   WeftContextId contexts[2]; /* the values that are not nested, then the path; either may be none */
-  gsize first_field;
-  guint32 n_fields;
-  guint32 parent;
 } Group;
 
 struct _WeftGroups
@@ -29,7 +26,9 @@ struct _WeftGroups
   WeftVector by_path;
   WeftVector recent; /* by context */
   WeftVector groups;
+  WeftVector parents;
   WeftVector fields;
+  WeftVector field_ends; /* by group, up to the last that has any */
   WeftVector key_fields;
   WeftVector key_words;
 };
@@ -91,7 +90,9 @@ weft_groups_free (WeftGroups *self)
   weft_vector_clear (&self->by_path);
   weft_vector_clear (&self->recent);
   weft_vector_clear (&self->groups);
+  weft_vector_clear (&self->parents);
   weft_vector_clear (&self->fields);
+  weft_vector_clear (&self->field_ends);
   weft_vector_clear (&self->key_fields);
   weft_vector_clear (&self->key_words);
   g_free (self);
@@ -128,7 +129,7 @@ weft_groups_bind (WeftGroups *self)
 }
 
 /* Where the group of a key is noted. The key's fields are in @key_fields. */
-static inline guint32 *
+G_ALWAYS_INLINE static inline guint32 *
 find_entry (WeftGroups *self, WeftContextId others, WeftContextId path)
 {
   guint32 n_fields = self->key_fields.length;
@@ -153,13 +154,10 @@ find_entry (WeftGroups *self, WeftContextId others, WeftContextId path)
       index = weft_key_table_add (&self->key_ids, self->key_words.data, self->key_words.length);
     }
 
-  while (G_UNLIKELY (entries->length <= index))
-    *weft_vector_push (entries, guint32) = WEFT_NONE;
-
-  return &weft_vector_index (entries, guint32, index);
+  return weft_vector_reach (entries, guint32, index, WEFT_NONE);
 }
 
-static inline guint32
+G_ALWAYS_INLINE static inline guint32
 find_or_add (WeftGroups *self, WeftContextId others, WeftContextId path)
 {
   guint32 *group = find_entry (self, others, path);
@@ -168,8 +166,10 @@ find_or_add (WeftGroups *self, WeftContextId others, WeftContextId path)
     return *group;
 
   *group = self->groups.length;
-  *weft_vector_push (&self->groups, Group) =
-      (Group){ { others, path }, self->fields.length, self->key_fields.length, NOT_YET_KNOWN };
+  *weft_vector_push (&self->groups, Group) = (Group){ { others, path } };
+  if (self->key_fields.length > 0)
+    *weft_vector_reach (&self->field_ends, gsize, *group, self->fields.length) =
+        self->fields.length + self->key_fields.length;
   for (gsize i = 0; i < self->key_fields.length; i++)
     *weft_vector_push (&self->fields, WeftField) =
         weft_vector_index (&self->key_fields, WeftField, i);
@@ -177,15 +177,34 @@ find_or_add (WeftGroups *self, WeftContextId others, WeftContextId path)
   return *group;
 }
 
-static inline gboolean
-has_key (const WeftGroups *self, const Group *group, WeftContextId others, WeftContextId path)
+static inline const WeftField *
+get_fields (const WeftGroups *self, guint32 group, guint32 *count)
 {
-  gboolean is_same = group->contexts[0] == others && group->contexts[1] == path
-                     && group->n_fields == self->key_fields.length;
+  const gsize *ends = self->field_ends.data;
+  gsize first;
 
-  for (guint32 i = 0; i < group->n_fields && is_same; i++)
+  *count = 0;
+  if (group >= self->field_ends.length)
+    return NULL;
+
+  first = group > 0 ? ends[group - 1] : 0;
+  *count = ends[group] - first;
+
+  return &weft_vector_index (&self->fields, WeftField, first);
+}
+
+static inline gboolean
+has_key (const WeftGroups *self, guint32 group, WeftContextId others, WeftContextId path)
+{
+  const WeftContextId *contexts = weft_vector_index (&self->groups, Group, group).contexts;
+  guint32 n_fields;
+  const WeftField *fields = get_fields (self, group, &n_fields);
+  gboolean is_same =
+      contexts[0] == others && contexts[1] == path && n_fields == self->key_fields.length;
+
+  for (guint32 i = 0; i < n_fields && is_same; i++)
     {
-      const WeftField *a = &weft_vector_index (&self->fields, WeftField, group->first_field + i);
+      const WeftField *a = &fields[i];
       const WeftField *b = &weft_vector_index (&self->key_fields, WeftField, i);
 
       is_same = a->number == b->number && a->attribute == b->attribute && a->type == b->type;
@@ -200,14 +219,9 @@ static inline guint32
 find_recent (WeftGroups *self, WeftContextId others, WeftContextId path)
 {
   guint32 index = (path != WEFT_NONE ? path : others) + 1;
-  guint32 *group;
+  guint32 *group = weft_vector_reach (&self->recent, guint32, index, WEFT_NONE);
 
-  while (G_UNLIKELY (self->recent.length <= index))
-    *weft_vector_push (&self->recent, guint32) = WEFT_NONE;
-
-  group = &weft_vector_index (&self->recent, guint32, index);
-  if (*group == WEFT_NONE
-      || !has_key (self, &weft_vector_index (&self->groups, Group, *group), others, path))
+  if (*group == WEFT_NONE || !has_key (self, *group, others, path))
     *group = find_or_add (self, others, path);
 
   return *group;
@@ -242,17 +256,18 @@ find_parent (WeftGroups *self, guint32 group)
 {
   Group child = weft_vector_index (&self->groups, Group, group);
   WeftContextId path = child.contexts[1];
+  guint32 n_fields, parent;
+  const WeftField *fields = get_fields (self, group, &n_fields);
 
   if (path != WEFT_NONE)
-    path = weft_dictionary_get_context (self->dictionary, path)->parent;
+    path = weft_dictionary_get_parent (self->dictionary, path);
 
   self->key_fields.length = 0;
-  for (guint32 i = 0; i < child.n_fields; i++)
-    *weft_vector_push (&self->key_fields, WeftField) =
-        weft_vector_index (&self->fields, WeftField, child.first_field + i);
-  child.parent = path == WEFT_NONE ? WEFT_NONE : find_or_add (self, child.contexts[0], path);
+  for (guint32 i = 0; i < n_fields; i++)
+    *weft_vector_push (&self->key_fields, WeftField) = fields[i];
+  parent = path == WEFT_NONE ? WEFT_NONE : find_or_add (self, child.contexts[0], path);
 
-  return weft_vector_index (&self->groups, Group, group).parent = child.parent;
+  return weft_vector_index (&self->parents, guint32, group) = parent;
 }
 
 /* Makes sure that there is a group for each shorter path, the longest first. */
@@ -260,7 +275,7 @@ void
 weft_groups_add_ancestors (WeftGroups *self, guint32 group)
 {
   while (group != WEFT_NONE
-         && weft_vector_index (&self->groups, Group, group).parent == NOT_YET_KNOWN)
+         && *weft_vector_reach (&self->parents, guint32, group, NOT_YET_KNOWN) == NOT_YET_KNOWN)
     group = find_parent (self, group);
 }
 
@@ -268,7 +283,8 @@ weft_groups_add_ancestors (WeftGroups *self, guint32 group)
 guint32
 weft_groups_get_parent (const WeftGroups *self, guint32 group)
 {
-  guint32 parent = weft_vector_index (&self->groups, Group, group).parent;
+  guint32 parent =
+      group < self->parents.length ? weft_vector_index (&self->parents, guint32, group) : WEFT_NONE;
 
   return parent != NOT_YET_KNOWN ? parent : WEFT_NONE;
 }
@@ -289,12 +305,14 @@ weft_groups_get_key (const WeftGroups *self, guint32 group)
 {
   const Group *info = &weft_vector_index (&self->groups, Group, group);
   gboolean has_others = info->contexts[0] != WEFT_NONE;
+  guint32 n_fields;
+  const WeftField *fields = get_fields (self, group, &n_fields);
 
   return (WeftRecord){
     .contexts = info->contexts + !has_others,
     .n_contexts = has_others + (info->contexts[1] != WEFT_NONE),
-    .fields = info->n_fields > 0 ? (WeftField *) self->fields.data + info->first_field : NULL,
-    .n_fields = info->n_fields,
-    .n_leading_fields = info->n_fields,
+    .fields = fields,
+    .n_fields = n_fields,
+    .n_leading_fields = n_fields,
   };
 }

@@ -106,13 +106,14 @@ find_nearest (WeftMatcher *self, WeftContextId wanted)
   while (G_UNLIKELY (self->nearest.length <= wanted))
     {
       WeftContextId id = self->nearest.length;
-      const WeftContext *context = weft_dictionary_get_context (self->dictionary, id);
+      const WeftField *field = weft_dictionary_get_innermost (self->dictionary, id);
+      WeftContextId parent = weft_dictionary_get_parent (self->dictionary, id);
       WeftContextId nearest = WEFT_NONE;
 
-      if (passes (self, &context->field))
+      if (passes (self, field))
         nearest = id;
-      else if (context->parent != WEFT_NONE)
-        nearest = weft_vector_index (&self->nearest, WeftContextId, context->parent);
+      else if (parent != WEFT_NONE)
+        nearest = weft_vector_index (&self->nearest, WeftContextId, parent);
       *weft_vector_push (&self->nearest, WeftContextId) = nearest;
     }
 
@@ -136,7 +137,7 @@ weft_matcher_find (WeftMatcher *self, const WeftRecord *record)
       WeftContextId nearest = find_nearest (self, record->contexts[i]);
 
       if (nearest != WEFT_NONE)
-        return &weft_dictionary_get_context (self->dictionary, nearest)->field;
+        return weft_dictionary_get_innermost (self->dictionary, nearest);
     }
 
   for (guint32 i = 0; i < record->n_fields; i++)

@@ -8,6 +8,9 @@
 
 G_BEGIN_DECLS
 
+/* A table is held whole and sorted at a click, so the window takes no more rows than these. */
+#define WEFT_QUERY_MAX_TABLE_ROWS 250000
+
 /**
  * WeftQueryRun:
  *

@@ -62,19 +62,19 @@ weft_record_join (const WeftRecord *self,
   for (guint32 i = 0; i < self->n_contexts && (n_values == 0 || is_path); i++)
     for (WeftContextId id = self->contexts[i]; id != WEFT_NONE;)
       {
-        const WeftContext *context = weft_dictionary_get_context (dictionary, id);
+        const WeftField *field = weft_dictionary_get_innermost (dictionary, id);
 
-        id = context->parent;
-        if (is_path ? !weft_keep_nested (dictionary, context->field.attribute, NULL)
-                    : context->field.attribute != attribute)
+        id = weft_dictionary_get_parent (dictionary, id);
+        if (is_path ? !weft_keep_nested (dictionary, field->attribute, NULL)
+                    : field->attribute != attribute)
           continue;
 
         if (++n_values == 1)
-          first = context->field;
+          first = *field;
         else if (n_values == 2)
           append_reversed (g_string_truncate (scratch, 0), &first);
         if (n_values > 1)
-          append_reversed (scratch, &context->field);
+          append_reversed (scratch, field);
       }
 
   if (n_values > 1)

@@ -2,7 +2,7 @@
 
 #include "query/weft-record-tree.h"
 
-#include "query/weft-query.h"
+#include "query/weft-record-list.h"
 
 typedef struct
 {
@@ -15,9 +15,8 @@ void
 weft_record_tree_clear (WeftRecordTree *self)
 {
   weft_projection_clear (&self->path);
-  weft_projection_clear (&self->data);
-  weft_record_list_clear (&self->records);
-  weft_id_map_clear (&self->nodes_by_path);
+  weft_vector_clear (&self->nodes_by_path);
+  weft_vector_clear (&self->missing);
   weft_vector_clear (&self->nodes);
   weft_vector_clear (&self->record_nodes);
 }
@@ -26,12 +25,6 @@ static gboolean
 is_in_path (const WeftRecordTree *self, WeftAttributeId attribute)
 {
   return self->path.keeps (self->path.dictionary, attribute, self->path.user_data);
-}
-
-static gboolean
-keep_as_data (const WeftDictionary *dictionary, WeftAttributeId attribute, gpointer self)
-{
-  return !is_in_path (self, attribute);
 }
 
 /* Returns %WEFT_NONE for a record that has no place in the tree. */
@@ -51,71 +44,48 @@ weft_record_tree_find_path (WeftRecordTree *self, const WeftRecord *record)
 static guint32
 add_node (WeftRecordTree *self, WeftContextId path)
 {
-  g_auto (WeftVector) missing = { 0 };
   guint32 node = WEFT_NONE;
 
-  for (; path != WEFT_NONE && (node = weft_id_map_lookup (&self->nodes_by_path, path)) == WEFT_NONE;
-       path = weft_dictionary_get_context (self->path.dictionary, path)->parent)
-    *weft_vector_push (&missing, WeftContextId) = path;
+  for (;
+       path != WEFT_NONE
+       && (node = *weft_vector_reach (&self->nodes_by_path, guint32, path, WEFT_NONE)) == WEFT_NONE;
+       path = weft_dictionary_get_parent (self->path.dictionary, path))
+    *weft_vector_push (&self->missing, WeftContextId) = path;
 
-  while (missing.length > 0)
+  while (self->missing.length > 0)
     {
       Node child = {
-        weft_vector_index (&missing, WeftContextId, --missing.length),
+        weft_vector_index (&self->missing, WeftContextId, --self->missing.length),
         node,
         node == WEFT_NONE ? 0 : weft_vector_index (&self->nodes, Node, node).depth + 1,
       };
 
       node = self->nodes.length;
       *weft_vector_push (&self->nodes, Node) = child;
-      weft_id_map_insert (&self->nodes_by_path, child.path, node);
+      weft_vector_index (&self->nodes_by_path, guint32, child.path) = node;
     }
 
   return node;
 }
 
-/* Returns %FALSE, and adds nothing, if @record has no path. */
-gboolean
+/* Returns the row of @record. If it has no path, that is %WEFT_NONE and nothing is added. */
+guint32
 weft_record_tree_add (WeftRecordTree *self, const WeftRecord *record)
 {
   guint32 node = add_node (self, weft_record_tree_find_path (self, record));
-  WeftRecord data = *record;
-  WeftContextId context;
 
   if (node == WEFT_NONE)
-    return FALSE;
-
-  self->data.dictionary = self->path.dictionary;
-  self->data.keeps = keep_as_data;
-  self->data.user_data = self;
-  context = weft_projection_apply (&self->data, record);
-  data.contexts = &context;
-  data.n_contexts = context != WEFT_NONE;
+    return WEFT_NONE;
 
   *weft_vector_push (&self->record_nodes, guint32) = node;
-  weft_record_list_append (&self->records, &data);
 
-  return TRUE;
-}
-
-/* The first value in scan order, of an attribute that is data; else one of %WEFT_FIELD_NONE. */
-WeftField
-weft_record_tree_get_value (const WeftRecordTree *self, gsize row, WeftAttributeId id)
-{
-  WeftRecord record = weft_record_list_get (&self->records, row);
-  WeftRecordIter iter = WEFT_RECORD_ITER (self->path.dictionary, &record);
-
-  for (WeftField field; weft_record_iter_next (&iter, &field);)
-    if (field.attribute == id)
-      return is_in_path (self, id) ? (WeftField){ 0 } : field;
-
-  return (WeftField){ 0 };
+  return self->record_nodes.length - 1;
 }
 
 static WeftField
 get_label (const WeftRecordTree *self, const Node *node)
 {
-  return weft_dictionary_get_context (self->path.dictionary, node->path)->field;
+  return *weft_dictionary_get_innermost (self->path.dictionary, node->path);
 }
 
 /* The bytes in the longest label, with @indent for each level above it. */
@@ -148,9 +118,8 @@ fold_extreme (WeftField *extreme, const WeftField *value, gboolean is_descending
 /* Sorts all records and all nodes at once, which orders each node's records and children. A node
  * goes by the extreme of its subtree, and records that lack the key go last, turned round. */
 static void
-sort_by_key (const WeftRecordTree *self, const WeftSortKey *key, guint32 *rows, guint32 *nodes)
+sort_by_key (const WeftRecordTree *self, const WeftTreeKey *key, guint32 *rows, guint32 *nodes)
 {
-  WeftAttributeId id = weft_dictionary_find_attribute (self->path.dictionary, key->attribute);
   gsize n_rows = self->record_nodes.length;
   g_autofree WeftField *values = g_new (WeftField, n_rows);
   g_autofree WeftField *extremes = g_new0 (WeftField, self->nodes.length);
@@ -158,14 +127,11 @@ sort_by_key (const WeftRecordTree *self, const WeftSortKey *key, guint32 *rows, 
   gsize n_present = 0;
   gsize first_lacking = n_rows;
 
-  if (id == WEFT_NONE)
-    return;
-
   for (gsize i = 0; i < n_rows; i++)
     {
       guint32 row = unsorted[i];
 
-      values[row] = weft_record_tree_get_value (self, row, id);
+      values[row] = weft_field_column_get (key->values, row);
       rows[values[row].type == WEFT_FIELD_NONE ? --first_lacking : n_present++] = row;
       if (values[row].type != WEFT_FIELD_NONE)
         fold_extreme (&extremes[weft_vector_index (&self->record_nodes, guint32, row)],
@@ -203,7 +169,7 @@ group_rows (const WeftRecordTree *self, const guint32 *rows, guint32 *starts)
 
 /**
  * weft_record_tree_walk:
- * @keys: (element-type WeftSortKey): they sort siblings, and the records of a node
+ * @keys: (element-type WeftTreeKey): they sort siblings, and the records of a node
  * @is_newest_first: the order of siblings where @keys leave it open
  * @func: (scope call)
  */
@@ -228,7 +194,7 @@ weft_record_tree_walk (const WeftRecordTree *self,
   for (guint32 i = 0; i < n_nodes; i++)
     order[i] = is_newest_first ? n_nodes - 1 - i : i;
   for (guint i = 0; i < keys->len; i++)
-    sort_by_key (self, &g_array_index (keys, WeftSortKey, i), rows, order);
+    sort_by_key (self, &g_array_index (keys, WeftTreeKey, i), rows, order);
   grouped = group_rows (self, rows, starts);
 
   /* The entry after the last node's lists the nodes at the top. */

@@ -1,32 +1,30 @@
 #pragma once
 
 #include "model/records/weft-projection.h"
-#include "query/weft-record-list.h"
-#include "util/weft-id-map.h"
+#include "query/weft-field-column.h"
 
 G_BEGIN_DECLS
 
 /**
  * WeftRecordTree:
  *
- * Records, arranged by their paths. What the projection does not keep is their data, which is all
- * that @records holds. Set @path and leave the rest zero.
+ * Arranges records by their paths, and numbers them as rows from 0. It does not keep their values.
+ * Set @path and leave the rest zero.
  */
 typedef struct
 {
   WeftProjection path;
-  WeftRecordList records;
 
   /*< private >*/
-  WeftProjection data;
-  WeftIdMap nodes_by_path;
+  WeftVector nodes_by_path;
+  WeftVector missing;
   WeftVector nodes;
   WeftVector record_nodes;
 } WeftRecordTree;
 
 /**
  * WeftTreeLine:
- * @rows: (array length=n_rows): its records, in the tree's list
+ * @rows: (array length=n_rows): its records
  *
  * A node, in depth-first order.
  */
@@ -38,12 +36,18 @@ typedef struct
   guint32 n_rows;
 } WeftTreeLine;
 
+/* What to sort by, with a value for each row. */
+typedef struct
+{
+  const WeftFieldColumn *values;
+  gboolean is_descending;
+} WeftTreeKey;
+
 typedef void (*WeftTreeLineFunc) (const WeftTreeLine *line, gpointer user_data);
 
 void weft_record_tree_clear (WeftRecordTree *self);
 WeftContextId weft_record_tree_find_path (WeftRecordTree *self, const WeftRecord *record);
-gboolean weft_record_tree_add (WeftRecordTree *self, const WeftRecord *record);
-WeftField weft_record_tree_get_value (const WeftRecordTree *self, gsize row, WeftAttributeId id);
+guint32 weft_record_tree_add (WeftRecordTree *self, const WeftRecord *record);
 gsize weft_record_tree_measure (const WeftRecordTree *self, gsize indent);
 void weft_record_tree_walk (const WeftRecordTree *self,
                             const GArray *keys,

@@ -7,7 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "statistics/weft-call-stats.h"
-#include "util/weft-key-table.h"
+#include "util/weft-path-tree.h"
 
 /* Each path gives a row for each of its callers, so deep recursion would cost its square. */
 #define MOST_CALLERS 16
@@ -174,46 +174,34 @@ _weft_report_call_tree (WeftReport *self,
   return TRUE;
 }
 
+/* The rows of the report, as paths that run from a function outwards. */
 typedef struct
 {
-  guint32 parent;
-  WeftFunction function;
-} Caller;
+  WeftPathTree rows;
+  WeftVector tallies;
+} Callers;
+
+static guint32
+add_caller (Callers *self, guint32 callee, WeftNameId name, const WeftTally *tally)
+{
+  guint32 row = weft_path_tree_add (&self->rows, callee, name);
+
+  weft_tally_add (weft_vector_reach (&self->tallies, WeftTally, row, WEFT_TALLY_NONE), tally);
+
+  return row;
+}
 
 static void
-add_to_callers (const WeftCallStats *stats, guint32 node, WeftKeyTable *ids, WeftVector *callers)
+add_to_callers (Callers *self, const WeftCallStats *stats, guint32 node)
 {
   const WeftTally *tally = &stats->tallies[node];
   guint32 row = WEFT_NONE;
 
   for (guint depth = 0; node != WEFT_PROFILE_ROOT && depth <= MOST_CALLERS; depth++)
     {
-      Caller caller = { row, { .name = stats->nodes[node].name, .tally = WEFT_TALLY_NONE } };
-
-      row = weft_key_table_add (ids, &(guint64){ weft_id_pair (row, caller.function.name) }, 1);
-      if (row == callers->length)
-        *weft_vector_push (callers, Caller) = caller;
-      weft_tally_add (&weft_vector_index (callers, Caller, row).function.tally, tally);
+      row = add_caller (self, row, stats->nodes[node].name, tally);
       node = stats->nodes[node].parent;
     }
-}
-
-static WeftCallStats *
-measure_callers (WeftReport *self,
-                 const WeftSubject *subject,
-                 GCancellable *cancellable,
-                 GError **error)
-{
-  g_autoptr (WeftCallStats) paths =
-      weft_call_stats_new (subject, WEFT_DETAIL_PATH, cancellable, error);
-
-  if (paths == NULL || paths->depth_limit == WEFT_NONE)
-    return g_steal_pointer (&paths);
-
-  self->note = g_strdup (_ ("There are too many call paths, so only direct callers are shown. "
-                            "Narrow the range to see more"));
-
-  return weft_call_stats_new (subject, WEFT_DETAIL_CALLER, cancellable, error);
 }
 
 /* Under each function, its calls and its own amount are split up by who called it. */
@@ -223,35 +211,34 @@ _weft_report_callers (WeftReport *self,
                       GCancellable *cancellable,
                       GError **error)
 {
-  g_autoptr (WeftCallStats) flat =
-      weft_call_stats_new (subject, WEFT_DETAIL_FUNCTION, cancellable, error);
   g_autoptr (WeftCallStats) stats =
-      flat != NULL ? measure_callers (self, subject, cancellable, error) : NULL;
+      weft_call_stats_new (subject, WEFT_DETAIL_PATH_OR_CALLER, cancellable, error);
   g_autoptr (GArray) functions = NULL;
-  g_auto (WeftKeyTable) ids = { 0 };
-  g_auto (WeftVector) callers = { 0 };
+  Callers callers = { 0 };
   Writer writer;
 
   if (stats == NULL)
     return FALSE;
+  if (stats->detail == WEFT_DETAIL_CALLER)
+    self->note = g_strdup (_ ("There are too many call paths, so only direct callers are shown. "
+                              "Narrow the range to see more"));
 
-  functions = weft_call_stats_dup_functions (flat);
+  functions = weft_call_stats_dup_functions (stats);
   for (guint i = 0; i < functions->len; i++)
-    {
-      WeftNameId name = g_array_index (functions, WeftFunction, i).name;
-
-      weft_key_table_add (&ids, &(guint64){ weft_id_pair (WEFT_NONE, name) }, 1);
-      *weft_vector_push (&callers, Caller) =
-          (Caller){ WEFT_NONE, { .name = name, .tally = WEFT_TALLY_NONE } };
-    }
+    add_caller (&callers, WEFT_NONE, g_array_index (functions, WeftFunction, i).name,
+                &WEFT_TALLY_NONE);
   for (guint32 node = 1; node < stats->n_nodes; node++)
     if (stats->tallies[node].example.kind != WEFT_REF_NONE)
-      add_to_callers (stats, node, &ids, &callers);
+      add_to_callers (&callers, stats, node);
 
   writer = start_table (self, stats, COLUMNS (COLUMN_NAME, COLUMN_OWN_SHARE) | SINGLE_CALLS);
-  for (gsize i = 0; i < callers.length; i++)
-    add_row (&writer, weft_vector_index (&callers, Caller, i).parent,
-             &weft_vector_index (&callers, Caller, i).function);
+  for (guint32 row = 0; row < callers.tallies.length; row++)
+    add_row (&writer, weft_path_tree_get (&callers.rows, row)->parent,
+             &(WeftFunction){ .name = weft_path_tree_get (&callers.rows, row)->label,
+                              .tally = weft_vector_index (&callers.tallies, WeftTally, row) });
+
+  weft_path_tree_clear (&callers.rows);
+  weft_vector_clear (&callers.tallies);
 
   return TRUE;
 }

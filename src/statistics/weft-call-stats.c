@@ -280,9 +280,10 @@ weft_call_stats_dup_functions (const WeftCallStats *self)
     {
       WeftFunction function = { .name = self->nodes[node].name, .tally = WEFT_TALLY_NONE };
 
-      rows[node] = self->tallies[node].example.kind != WEFT_REF_NONE
-                       ? weft_key_table_add (&names, &(guint64){ function.name }, 1)
-                       : WEFT_NONE;
+      rows[node] =
+          self->tallies[node].example.kind != WEFT_REF_NONE || self->detail == WEFT_DETAIL_CALLER
+              ? weft_key_table_add (&names, &(guint64){ function.name }, 1)
+              : WEFT_NONE;
       if (rows[node] == functions->len)
         g_array_append_val (functions, function);
     }

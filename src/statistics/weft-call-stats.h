@@ -41,9 +41,10 @@ void weft_tally_add (WeftTally *self, const WeftTally *other);
 typedef enum
 {
   WEFT_DETAIL_FUNCTION,
-  WEFT_DETAIL_DURATIONS, /* the same, and there is a histogram */
-  WEFT_DETAIL_CALLER,    /* a node under the root stands for a caller, whatever called that */
-  WEFT_DETAIL_PATH,
+  WEFT_DETAIL_DURATIONS,      /* the same, and there is a histogram */
+  WEFT_DETAIL_CALLER,         /* a node under the root stands for a caller, whatever called that */
+  WEFT_DETAIL_PATH,           /* down to a depth, if there are too many */
+  WEFT_DETAIL_PATH_OR_CALLER, /* the latter if there are too many; the stats then say which */
 } WeftDetail;
 
 /**
@@ -51,7 +52,8 @@ typedef enum
  * @tree: of the input's profile, or of one that is made from the lanes, with a part for each
  * @tallies: (array length=n_nodes): by node of that profile
  * @shares: (element-type WeftProfileCell): each node's own amount in each part, part after part.
- *   Empty for a quotient, and where a profile does not tell
+ *   Of lanes, only for %WEFT_DETAIL_FUNCTION. Empty for a quotient, and where a profile does not
+ * tell
  * @durations: of single calls, if the detail asks for them
  * @depth_limit: if there are too many paths, deeper calls have no nodes; else %WEFT_NONE
  *

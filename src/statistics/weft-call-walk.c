@@ -4,11 +4,13 @@
 
 #include "statistics/weft-call-walk.h"
 
-#include "util/weft-key-table.h"
 #include "util/weft-parallel.h"
+#include "util/weft-path-tree.h"
 
-/* A fixed number, so that sums round in the same way on every machine. */
+/* Their number depends on the trace alone, so that sums round in the same way on every machine.
+ * Each has tables of its own, which have to be worth making and merging. */
 #define MOST_WALKERS 32
+#define SPANS_PER_WALKER 1000000
 
 #define LONGEST_BINNED 0x1p62
 
@@ -16,12 +18,12 @@
 #define MOST_PATHS 400000
 #define FEWEST_PATHS 40000
 
-/* A call path. Loops repeat themselves, so the last child and its successor save most look-ups. */
+/* The paths that stay go on multiplying, and each further cut throws work away. */
+#define KEPT_DIVISOR 10
+
+/* What is known of one of a walker's paths. */
 typedef struct
 {
-  WeftProfileNode node;
-  guint32 last_child;
-  guint32 successor;
   guint32 depth;
   guint32 n_open;
   WeftLaneId lane;
@@ -53,9 +55,10 @@ typedef struct
   WeftDetail detail;
   guint32 depth_limit;
   gsize most_paths;
+  gboolean gives_up; /* in place of limiting the depth */
 
   guint32 *paths_by_name;
-  WeftKeyTable path_ids;
+  WeftPathTree path_ids;
   WeftVector paths;
   WeftVector shares;
   WeftHistogram durations;
@@ -71,56 +74,57 @@ limit_depth (Walker *self)
 
   for (gsize i = 0; i < self->paths.length; i++)
     counts[weft_vector_index (&self->paths, Path, i).depth]++;
-  while ((n_kept += counts[depth]) <= self->most_paths / 2)
+  while ((n_kept += counts[depth]) <= self->most_paths / KEPT_DIVISOR)
     depth++;
 
-  self->depth_limit = MIN (self->depth_limit, MAX (depth - 1, 1));
+  self->depth_limit = self->gives_up ? 0 : MIN (self->depth_limit, MAX (depth - 1, 1));
   self->most_paths += self->most_paths / 2;
 }
 
-static guint32
-add_path (Walker *self, guint32 parent, WeftNameId name)
+static void
+start_path (Walker *self, guint32 parent)
 {
-  guint32 id = weft_key_table_add (&self->path_ids, &(guint64){ weft_id_pair (parent, name) }, 1);
   guint32 depth =
       parent != WEFT_NONE ? weft_vector_index (&self->paths, Path, parent).depth + 1 : 0;
 
-  if (id == self->paths.length)
-    *weft_vector_push (&self->paths, Path) = (Path){
-      .node = { name, parent }, .depth = depth, .lane = WEFT_NONE, .tally = WEFT_TALLY_NONE
-    };
+  *weft_vector_push (&self->paths, Path) =
+      (Path){ .depth = depth, .lane = WEFT_NONE, .tally = WEFT_TALLY_NONE };
   if (self->paths.length > self->most_paths)
     limit_depth (self);
+}
+
+/* @id is what the walker's tree has just returned. */
+static inline guint32
+take_path (Walker *self, guint32 id)
+{
+  if (G_UNLIKELY (id == self->paths.length))
+    start_path (self, weft_path_tree_get (&self->path_ids, id)->parent);
 
   return id;
 }
 
+G_ALWAYS_INLINE static inline guint32
+find_path (Walker *self, guint32 parent, WeftNameId name)
+{
+  return take_path (self, weft_path_tree_add (&self->path_ids, parent, name));
+}
+
+/* For few paths that come in no order, one look-up by hash is quicker than a list. */
 static inline guint32
+find_common_path (Walker *self, guint32 parent, WeftNameId name)
+{
+  return take_path (self, weft_path_tree_add_by_hash (&self->path_ids, parent, name));
+}
+
+G_ALWAYS_INLINE static inline guint32
 find_function (Walker *self, WeftNameId name)
 {
   guint32 *path = &self->paths_by_name[weft_name_id_get_index (name)];
 
   if (G_UNLIKELY (*path == WEFT_PROFILE_ROOT))
-    *path = add_path (self, WEFT_PROFILE_ROOT, name);
+    *path = find_path (self, WEFT_PROFILE_ROOT, name);
 
   return *path;
-}
-
-static inline guint32
-find_path (Walker *self, guint32 parent, WeftNameId name)
-{
-  Path *paths = self->paths.data;
-  guint32 previous = paths[parent].last_child;
-  guint32 id = paths[previous].successor;
-
-  if (paths[id].node.name != name || paths[id].node.parent != parent)
-    {
-      id = add_path (self, parent, name);
-      paths = self->paths.data;
-      paths[previous].successor = id;
-    }
-
-  return paths[parent].last_child = id;
 }
 
 static inline WeftRef
@@ -153,13 +157,28 @@ enter (Walker *self, Call *call, const WeftTrack *track, guint32 edge, double no
 
   if (self->detail <= WEFT_DETAIL_DURATIONS || caller->name == 0)
     path = find_function (self, name);
+  else if (self->detail == WEFT_DETAIL_CALLER)
+    path = find_common_path (self, find_function (self, caller->name), name);
   else
-    path = find_path (
-        self, self->detail == WEFT_DETAIL_PATH ? caller->path : find_function (self, caller->name),
-        name);
+    path = find_path (self, caller->path, name);
 
   weft_vector_index (&self->paths, Path, path).n_open++;
   *call = (Call){ path, edge, name, TRUE, now, 0 };
+}
+
+static inline WeftProfileCell *
+get_share (Walker *self, guint32 id)
+{
+  Path *path = &weft_vector_index (&self->paths, Path, id);
+
+  if (G_UNLIKELY (path->lane != self->lane))
+    {
+      path->lane = self->lane;
+      path->share = self->shares.length;
+      *weft_vector_push (&self->shares, WeftProfileCell) = (WeftProfileCell){ id, self->lane, 0 };
+    }
+
+  return &weft_vector_index (&self->shares, WeftProfileCell, path->share);
 }
 
 G_ALWAYS_INLINE static inline void
@@ -172,15 +191,9 @@ leave (Walker *self, Call *call, double now)
   if (!call->is_counted)
     return;
 
-  if (G_UNLIKELY (path->lane != self->lane))
-    {
-      path->lane = self->lane;
-      path->share = self->shares.length;
-      *weft_vector_push (&self->shares, WeftProfileCell) =
-          (WeftProfileCell){ call->path, self->lane, 0 };
-    }
-  weft_vector_index (&self->shares, WeftProfileCell, path->share).value +=
-      now - call->entered - call->inside;
+  if (self->detail == WEFT_DETAIL_FUNCTION)
+    get_share (self, call->path)->value += now - call->entered - call->inside;
+  path->tally.own += now - call->entered - call->inside;
 
   if (call[-1].name == 0)
     weft_vector_index (&self->paths, Path, WEFT_PROFILE_ROOT).tally.total += now - call->entered;
@@ -195,7 +208,7 @@ leave (Walker *self, Call *call, double now)
     }
   if (self->detail == WEFT_DETAIL_DURATIONS)
     weft_histogram_add (&self->durations, (gint64) CLAMP (total, 0, LONGEST_BINNED),
-                        weft_name_id_get_category (path->node.name), get_span (self, call->edge));
+                        weft_name_id_get_category (call->name), get_span (self, call->edge));
 }
 
 static void
@@ -242,25 +255,25 @@ walk_track (Walker *self, const WeftLane *lane, WeftRange range)
 }
 
 static void
+walk_next_lane (Walker *self)
+{
+  const WeftSubject *subject = self->subject;
+  const WeftLane *lane = weft_trace_get_lane (subject->trace, self->lane);
+  WeftRange range = weft_subject_get_lane_range (subject, self->lane);
+
+  if (range.begin < range.end && weft_subject_has_calls_of (subject, self->lane))
+    for (self->track = 0; self->track < lane->n_tracks; self->track++)
+      walk_track (self, lane, range);
+  self->lane++;
+}
+
+static void
 walk_lanes (guint index, gpointer walkers)
 {
   Walker *self = &((Walker *) walkers)[index];
-  const WeftSubject *subject = self->subject;
-  g_autofree guint32 *paths_by_name =
-      g_new0 (guint32, weft_catalog_get_n_names (weft_trace_get_catalog (subject->trace)));
 
-  self->paths_by_name = paths_by_name;
-  add_path (self, WEFT_NONE, 0);
-  for (; self->lane < self->end_lane && !g_cancellable_is_cancelled (self->cancellable);
-       self->lane++)
-    {
-      const WeftLane *lane = weft_trace_get_lane (subject->trace, self->lane);
-      WeftRange range = weft_subject_get_lane_range (subject, self->lane);
-
-      if (range.begin < range.end && weft_subject_has_calls_of (subject, self->lane))
-        for (self->track = 0; self->track < lane->n_tracks; self->track++)
-          walk_track (self, lane, range);
-    }
+  while (self->lane < self->end_lane && !g_cancellable_is_cancelled (self->cancellable))
+    walk_next_lane (self);
 }
 
 /* Sums are kept in the meter's own units until here, where whole ticks add up exactly. */
@@ -272,13 +285,15 @@ merge_walker (Walker *self, WeftProfile *profile, WeftCallStats *stats, WeftVect
   for (gsize i = 0; i < self->paths.length; i++)
     {
       Path *path = &weft_vector_index (&self->paths, Path, i);
+      const WeftPathNode *node = weft_path_tree_get (&self->path_ids, i);
 
       if (path->depth > stats->depth_limit)
         continue;
       if (i != WEFT_PROFILE_ROOT)
-        nodes[i] = weft_profile_add_node (profile, nodes[path->node.parent], path->node.name);
+        nodes[i] = weft_profile_add_node (profile, nodes[node->parent], node->label);
       if (nodes[i] == tallies->length)
         *weft_vector_push (tallies, WeftTally) = WEFT_TALLY_NONE;
+      path->tally.own *= self->scale;
       path->tally.total *= self->scale;
       path->tally.sum *= self->scale;
       weft_tally_add (&weft_vector_index (tallies, WeftTally, nodes[i]), &path->tally);
@@ -288,17 +303,94 @@ merge_walker (Walker *self, WeftProfile *profile, WeftCallStats *stats, WeftVect
     {
       WeftProfileCell share = weft_vector_index (&self->shares, WeftProfileCell, i);
 
-      if (nodes[share.node] == WEFT_PROFILE_ROOT)
-        continue;
-      share = (WeftProfileCell){ nodes[share.node], share.part, share.value * self->scale };
-      weft_vector_index (tallies, WeftTally, share.node).own += share.value;
-      *weft_vector_push (&stats->shares, WeftProfileCell) = share;
+      *weft_vector_push (&stats->shares, WeftProfileCell) =
+          (WeftProfileCell){ nodes[share.node], share.part, share.value * self->scale };
     }
   weft_histogram_merge (&stats->durations, &self->durations);
+}
 
-  weft_key_table_clear (&self->path_ids);
+static void
+clear_walker (gpointer data)
+{
+  Walker *self = data;
+
+  g_free (self->paths_by_name);
+  weft_path_tree_clear (&self->path_ids);
   weft_vector_clear (&self->paths);
   weft_vector_clear (&self->shares);
+}
+
+static guint64
+count_edges (WeftTrace *trace, WeftLaneId id)
+{
+  const WeftLane *lane = weft_trace_get_lane (trace, id);
+  guint64 count = 0;
+
+  for (guint32 i = 0; i < lane->n_tracks; i++)
+    count += lane->tracks[i].n_edges;
+
+  return count;
+}
+
+/* Copies of @model, among which the lanes are shared so that each has about as many calls. */
+static GArray *
+make_walkers (const Walker *model)
+{
+  WeftTrace *trace = model->subject->trace;
+  guint64 n_spans = weft_trace_get_counts (trace)->spans;
+  guint64 n_wanted = MIN (2 + n_spans / SPANS_PER_WALKER, MOST_WALKERS);
+  GArray *walkers = g_array_new (FALSE, FALSE, sizeof (Walker));
+  guint64 n_edges = 0;
+
+  g_array_set_clear_func (walkers, clear_walker);
+  for (WeftLaneId lane = 0; lane < weft_trace_get_n_lanes (trace);)
+    {
+      Walker walker = *model;
+
+      walker.lane = lane;
+      do
+        n_edges += count_edges (trace, lane++);
+      while (lane < weft_trace_get_n_lanes (trace)
+             && (n_edges < 2 * n_spans * (walkers->len + 1) / n_wanted
+                 || walkers->len + 1 == n_wanted));
+      walker.end_lane = lane;
+      g_array_append_val (walkers, walker);
+    }
+
+  for (guint i = 0; i < walkers->len; i++)
+    {
+      Walker *walker = &g_array_index (walkers, Walker, i);
+
+      walker->paths_by_name =
+          g_new0 (guint32, weft_catalog_get_n_names (weft_trace_get_catalog (trace)));
+      walker->most_paths = model->detail == WEFT_DETAIL_PATH
+                               ? MAX (MOST_PATHS / walkers->len, FEWEST_PATHS)
+                               : G_MAXSIZE;
+      find_path (walker, WEFT_NONE, 0);
+    }
+
+  return walkers;
+}
+
+static GArray *
+run_walkers (const Walker *model, guint32 *depth_limit)
+{
+  GArray *array = make_walkers (model);
+  Walker *walkers = (Walker *) array->data;
+
+  /* If the first of many lanes has too many paths, the other walkers need not find that out. */
+  if (model->detail == WEFT_DETAIL_PATH && array->len > 1
+      && weft_trace_get_n_lanes (model->subject->trace) >= MOST_WALKERS)
+    walk_next_lane (walkers);
+  for (guint i = 1; i < array->len; i++)
+    walkers[i].depth_limit = walkers[0].depth_limit;
+  weft_parallel_for (array->len, walk_lanes, walkers);
+
+  *depth_limit = WEFT_NONE;
+  for (guint i = 0; i < array->len; i++)
+    *depth_limit = MIN (*depth_limit, walkers[i].depth_limit);
+
+  return array;
 }
 
 void
@@ -308,39 +400,28 @@ weft_walk_calls (const WeftSubject *subject,
                  WeftCallStats *stats,
                  GCancellable *cancellable)
 {
-  guint64 n_lanes = weft_trace_get_n_lanes (subject->trace);
-  guint n_walkers = MIN (n_lanes, MOST_WALKERS);
-  guint n_scouts = stats->detail == WEFT_DETAIL_PATH && n_walkers == MOST_WALKERS;
-  g_autofree Walker *walkers = g_new (Walker, n_walkers);
+  Walker model = {
+    .subject = subject,
+    .counter = counter,
+    .cancellable = cancellable,
+    .scale = weft_quantity_get_scale (subject->quantity, subject->trace, counter),
+    .detail = MIN (stats->detail, WEFT_DETAIL_PATH),
+    .depth_limit = WEFT_NONE,
+    .gives_up = stats->detail == WEFT_DETAIL_PATH_OR_CALLER,
+  };
+  g_autoptr (GArray) walkers = run_walkers (&model, &stats->depth_limit);
   WeftVector tallies = { 0 };
 
-  for (guint i = 0; i < n_walkers; i++)
-    walkers[i] = (Walker){
-      .subject = subject,
-      .counter = counter,
-      .cancellable = cancellable,
-      .scale = weft_quantity_get_scale (subject->quantity, subject->trace, counter),
-      .detail = stats->detail,
-      .depth_limit = WEFT_NONE,
-      .most_paths = stats->detail == WEFT_DETAIL_PATH ? MAX (MOST_PATHS / n_walkers, FEWEST_PATHS)
-                                                      : G_MAXSIZE,
-      .lane = n_lanes * i / n_walkers,
-      .end_lane = n_lanes * (i + 1) / n_walkers,
-    };
-
-  /* If the first of many meets too many paths, the others need not find that out again. */
-  if (n_scouts > 0)
-    walk_lanes (0, walkers);
-  for (guint i = 1; i < n_walkers; i++)
-    walkers[i].depth_limit = walkers[0].depth_limit;
-  weft_parallel_for (n_walkers - n_scouts, walk_lanes, walkers + n_scouts);
-
-  stats->depth_limit = WEFT_NONE;
-  for (guint i = 0; i < n_walkers; i++)
-    stats->depth_limit = MIN (stats->depth_limit, walkers[i].depth_limit);
+  if (stats->depth_limit == 0)
+    {
+      model.detail = WEFT_DETAIL_CALLER;
+      g_array_unref (walkers);
+      walkers = run_walkers (&model, &stats->depth_limit);
+    }
+  stats->detail = model.detail;
 
   *weft_vector_push (&tallies, WeftTally) = WEFT_TALLY_NONE;
-  for (guint i = 0; i < n_walkers; i++)
-    merge_walker (&walkers[i], profile, stats, &tallies);
+  for (guint i = 0; i < walkers->len; i++)
+    merge_walker (&g_array_index (walkers, Walker, i), profile, stats, &tallies);
   stats->tallies = tallies.data;
 }

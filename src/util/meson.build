@@ -10,6 +10,7 @@ libweft_sources += files(
   'weft-key-table.c',
   'weft-keyed-rows.c',
   'weft-parallel.c',
+  'weft-path-tree.c',
   'weft-text-store.c',
   'weft-vector.c',
 )

@@ -37,6 +37,14 @@ weft_vector_extend (WeftVector *self, gsize count, gsize element_size)
 #define weft_vector_index(self, Type, index) (((Type *) (self)->data)[index])
 #define weft_vector_last(self, Type) weft_vector_index (self, Type, (self)->length - 1)
 
+/* Gives the address of the element at @index, after appending @filler until there is one. */
+#define weft_vector_reach(self, Type, index, filler)                                               \
+  ({                                                                                               \
+    while (G_UNLIKELY ((self)->length <= (index)))                                                 \
+      *weft_vector_push ((self), Type) = (filler);                                                 \
+    &weft_vector_index ((self), Type, (index));                                                    \
+  })
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftVector, weft_vector_clear)
 
 G_END_DECLS

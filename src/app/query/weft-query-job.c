@@ -71,7 +71,7 @@ static void
 answer (WeftQueryJob *self, GCancellable *cancellable)
 {
   g_autoptr (WeftQueryRun) run =
-      weft_query_run_new_for_table (self->query, WEFT_QUERY_JOB_MAX_ROWS, cancellable);
+      weft_query_run_new_for_table (self->query, WEFT_QUERY_MAX_TABLE_ROWS, cancellable);
   gint64 start = g_get_monotonic_time ();
 
   if (!move_cursor (self, weft_query_run_get_cursor (run), cancellable)

@@ -6,9 +6,6 @@
 
 G_BEGIN_DECLS
 
-/* A result is held whole and sorted at a click, so the window takes no more rows than these. */
-#define WEFT_QUERY_JOB_MAX_ROWS 250000
-
 /**
  * WeftQueryJob:
  * @origin: (nullable): the records to read, in place of the events of @trace

@@ -83,10 +83,10 @@ visit_contexts (CaliFile *self,
 
       for (guint depth = 0; id != WEFT_NONE && depth < CALI_MAX_CONTEXT_DEPTH; depth++)
         {
-          const WeftContext *context = weft_dictionary_get_context (self->cursor.dictionary, id);
+          const WeftField *field = weft_dictionary_get_innermost (self->cursor.dictionary, id);
 
-          func (self, &context->field, user_data);
-          id = context->parent;
+          func (self, field, user_data);
+          id = weft_dictionary_get_parent (self->cursor.dictionary, id);
         }
     }
 }

@@ -137,12 +137,11 @@ find_fact (const WeftDictionary *dictionary, WeftAttributeId attribute, const ch
 
   while (id != WEFT_NONE)
     {
-      const WeftContext *fact = weft_dictionary_get_context (dictionary, id);
+      const WeftField *fact = weft_dictionary_get_innermost (dictionary, id);
 
-      if (strcmp (weft_dictionary_get_attribute (dictionary, fact->field.attribute)->name, name)
-          == 0)
-        return &fact->field;
-      id = fact->parent;
+      if (strcmp (weft_dictionary_get_attribute (dictionary, fact->attribute)->name, name) == 0)
+        return fact;
+      id = weft_dictionary_get_parent (dictionary, id);
     }
 
   return NULL;

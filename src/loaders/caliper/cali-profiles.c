@@ -230,7 +230,7 @@ find_node (Maker *self, const CaliRow *row, const CaliFacts *facts)
   guint32 node;
 
   for (; (node = weft_id_map_lookup (&self->nodes, path)) == WEFT_ID_MAP_MISSING;
-       path = weft_dictionary_get_context (file->cursor.dictionary, path)->parent)
+       path = weft_dictionary_get_parent (file->cursor.dictionary, path))
     *weft_vector_push (&missing, WeftContextId) = path;
 
   while (missing.length > 0)
@@ -238,7 +238,7 @@ find_node (Maker *self, const CaliRow *row, const CaliFacts *facts)
       const WeftField *field;
 
       path = weft_vector_index (&missing, WeftContextId, --missing.length);
-      field = &weft_dictionary_get_context (file->cursor.dictionary, path)->field;
+      field = weft_dictionary_get_innermost (file->cursor.dictionary, path);
       node = weft_profile_add_node (
           self->profile, node,
           cali_labels_get_name (

@@ -248,7 +248,7 @@ is_cut (const Reader *self, const WeftLine *line, const WeftRecord *record)
     {
       const WeftDictionary *dictionary = self->nodes.dictionary;
       WeftAttributeId id =
-          weft_dictionary_get_context (dictionary, record->contexts[i])->field.attribute;
+          weft_dictionary_get_innermost (dictionary, record->contexts[i])->attribute;
 
       if (!(weft_dictionary_get_attribute (dictionary, id)->flags & WEFT_ATTRIBUTE_GLOBAL))
         return TRUE;

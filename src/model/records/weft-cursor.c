@@ -6,7 +6,6 @@ gboolean
 weft_record_iter_next (WeftRecordIter *self, WeftField *field)
 {
   const WeftRecord *record = self->record;
-  const WeftContext *context;
 
   if (self->next == WEFT_NONE)
     {
@@ -26,9 +25,8 @@ weft_record_iter_next (WeftRecordIter *self, WeftField *field)
       self->next = record->contexts[entry - record->n_leading_fields];
     }
 
-  context = weft_dictionary_get_context (self->dictionary, self->next);
-  *field = context->field;
-  self->next = context->parent;
+  *field = *weft_dictionary_get_innermost (self->dictionary, self->next);
+  self->next = weft_dictionary_get_parent (self->dictionary, self->next);
 
   return TRUE;
 }

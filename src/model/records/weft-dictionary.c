@@ -46,7 +46,7 @@ weft_dictionary_new (void)
   add_fixed_attribute (self, "cali.attribute.type", WEFT_FIELD_TYPE);
   add_fixed_attribute (self, "cali.attribute.prop", WEFT_FIELD_INT);
   add_type (self, WEFT_FIELD_POINTER);
-  g_assert (self->contexts.length == WEFT_N_FIXED_CONTEXTS);
+  g_assert (weft_path_tree_get_count (&self->contexts) == WEFT_N_FIXED_CONTEXTS);
 
   /* A query can name only the first of the three. */
   g_hash_table_remove (self->ids_by_name, "cali.attribute.type");
@@ -64,8 +64,9 @@ void
 weft_dictionary_free (WeftDictionary *self)
 {
   weft_vector_clear (&self->attributes);
-  weft_vector_clear (&self->contexts);
-  weft_key_table_clear (&self->context_ids);
+  weft_vector_clear (&self->fields);
+  weft_key_table_clear (&self->field_ids);
+  weft_path_tree_clear (&self->contexts);
   g_hash_table_unref (self->ids_by_name);
   g_hash_table_unref (self->ids_by_definition);
   weft_interner_free (self->texts);
@@ -97,11 +98,11 @@ weft_dictionary_find_field (const WeftDictionary *self,
 {
   while (context != WEFT_NONE)
     {
-      const WeftContext *link = weft_dictionary_get_context (self, context);
+      const WeftField *field = weft_dictionary_get_innermost (self, context);
 
-      if (link->field.attribute == attribute)
-        return &link->field;
-      context = link->parent;
+      if (field->attribute == attribute)
+        return field;
+      context = weft_dictionary_get_parent (self, context);
     }
 
   return NULL;
@@ -116,7 +117,7 @@ weft_dictionary_find_field (const WeftDictionary *self,
 WeftAttributeId
 weft_dictionary_define (WeftDictionary *self, WeftContextId definition)
 {
-  const char *name = weft_dictionary_get_context (self, definition)->field.text;
+  const char *name = weft_dictionary_get_innermost (self, definition)->text;
   gpointer id = GUINT_TO_POINTER (self->attributes.length);
   const WeftField *type;
   const WeftField *flags;

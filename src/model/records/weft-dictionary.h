@@ -4,24 +4,21 @@
 #include "model/weft-types.h"
 #include "util/weft-interner.h"
 #include "util/weft-key-table.h"
+#include "util/weft-path-tree.h"
 
 G_BEGIN_DECLS
 
-/* Numbered from 0 as they are added, so a parent comes before its children. */
+/**
+ * WeftContextId:
+ *
+ * A *context* is a chain of values that many records share, known by its innermost. An attribute
+ * may occur several times along it: that is a stack. Contexts are numbered from 0 as they are
+ * added, so a parent comes before its children.
+ */
 typedef guint32 WeftContextId;
 
-/**
- * WeftContext:
- * @parent: the next value outwards, or %WEFT_NONE
- *
- * A chain of values that many records share, known by its innermost. An attribute may occur several
- * times along it: that is a stack.
- */
-typedef struct
-{
-  WeftField field;
-  WeftContextId parent;
-} WeftContext;
+/* Stands for a value that contexts hold. */
+typedef guint32 WeftFieldId;
 
 /* Queries print these bits, so their values are fixed. */
 typedef enum
@@ -63,14 +60,15 @@ enum
  * WeftDictionary:
  *
  * The attributes, contexts and texts that records refer to. Equal ones get one id. It only grows,
- * and belongs to one thread. Pointers to its attributes and contexts last until the next is added.
+ * and belongs to one thread. Pointers to its attributes and fields last until the next is added.
  */
 typedef struct
 {
   /*< private >*/
   WeftVector attributes;
-  WeftVector contexts;
-  WeftKeyTable context_ids;
+  WeftVector fields;
+  WeftKeyTable field_ids;
+  WeftPathTree contexts;
   GHashTable *ids_by_name;
   GHashTable *ids_by_definition;
   WeftInterner *texts;
@@ -92,22 +90,43 @@ const WeftField *weft_dictionary_find_field (const WeftDictionary *self,
                                              WeftContextId context,
                                              WeftAttributeId attribute);
 
-static inline WeftContextId
-weft_dictionary_add_context (WeftDictionary *self, WeftContextId parent, WeftField field)
+static inline WeftFieldId
+weft_dictionary_add_field (WeftDictionary *self, WeftField field)
 {
-  const guint64 key[] = { weft_id_pair (parent, field.attribute), field.number, field.type };
-  WeftContextId id = weft_key_table_add (&self->context_ids, key, G_N_ELEMENTS (key));
+  const guint64 key[] = { weft_id_pair (field.type, field.attribute), field.number };
+  WeftFieldId id = weft_key_table_add (&self->field_ids, key, G_N_ELEMENTS (key));
 
-  if (G_UNLIKELY (id == self->contexts.length))
-    *weft_vector_push (&self->contexts, WeftContext) = (WeftContext){ field, parent };
+  if (G_UNLIKELY (id == self->fields.length))
+    *weft_vector_push (&self->fields, WeftField) = field;
 
   return id;
 }
 
-static inline const WeftContext *
-weft_dictionary_get_context (const WeftDictionary *self, WeftContextId id)
+/* The context that has @field inside @parent, which may be %WEFT_NONE. */
+static inline WeftContextId
+weft_dictionary_nest (WeftDictionary *self, WeftContextId parent, WeftFieldId field)
 {
-  return &weft_vector_index (&self->contexts, WeftContext, id);
+  return weft_path_tree_add (&self->contexts, parent, field);
+}
+
+static inline WeftContextId
+weft_dictionary_add_context (WeftDictionary *self, WeftContextId parent, WeftField field)
+{
+  return weft_dictionary_nest (self, parent, weft_dictionary_add_field (self, field));
+}
+
+static inline const WeftField *
+weft_dictionary_get_innermost (const WeftDictionary *self, WeftContextId id)
+{
+  return &weft_vector_index (&self->fields, WeftField,
+                             weft_path_tree_get (&self->contexts, id)->label);
+}
+
+/* The context without its innermost value, or %WEFT_NONE. */
+static inline WeftContextId
+weft_dictionary_get_parent (const WeftDictionary *self, WeftContextId id)
+{
+  return weft_path_tree_get (&self->contexts, id)->parent;
 }
 
 static inline guint32

@@ -24,19 +24,20 @@ weft_projection_extend (WeftProjection *self, WeftContextId last)
 {
   while (self->projected.length <= last)
     {
-      WeftContext context = *weft_dictionary_get_context (self->dictionary, self->projected.length);
-      WeftContextId result = context.parent == WEFT_NONE
-                                 ? WEFT_NONE
-                                 : weft_vector_index (&self->projected, guint32, context.parent);
+      WeftContextId id = self->projected.length;
+      WeftField field = *weft_dictionary_get_innermost (self->dictionary, id);
+      WeftContextId parent = weft_dictionary_get_parent (self->dictionary, id);
+      WeftContextId result =
+          parent == WEFT_NONE ? WEFT_NONE : weft_vector_index (&self->projected, guint32, parent);
 
       /* What nobody can see tells no records apart. */
-      if (context.field.type == WEFT_FIELD_OPAQUE)
-        context.field.text = weft_dictionary_add_text (self->dictionary, "");
+      if (field.type == WEFT_FIELD_OPAQUE)
+        field.text = weft_dictionary_add_text (self->dictionary, "");
 
-      if (self->keeps (self->dictionary, context.field.attribute, self->user_data))
-        result = result == context.parent && context.field.type != WEFT_FIELD_OPAQUE
-                     ? self->projected.length
-                     : weft_dictionary_add_context (self->dictionary, result, context.field);
+      if (self->keeps (self->dictionary, field.attribute, self->user_data))
+        result = result == parent && field.type != WEFT_FIELD_OPAQUE
+                     ? id
+                     : weft_dictionary_add_context (self->dictionary, result, field);
       *weft_vector_push (&self->projected, WeftContextId) = result;
     }
 }
@@ -52,14 +53,14 @@ weft_projection_join (WeftProjection *self, WeftContextId outer, WeftContextId i
       g_auto (WeftVector) ids = { 0 };
 
       for (WeftContextId id = inner; id != WEFT_NONE;
-           id = weft_dictionary_get_context (self->dictionary, id)->parent)
+           id = weft_dictionary_get_parent (self->dictionary, id))
         *weft_vector_push (&ids, WeftContextId) = id;
       while (ids.length > 0)
         {
           WeftContextId id = weft_vector_index (&ids, WeftContextId, --ids.length);
 
           outer = weft_dictionary_add_context (
-              self->dictionary, outer, weft_dictionary_get_context (self->dictionary, id)->field);
+              self->dictionary, outer, *weft_dictionary_get_innermost (self->dictionary, id));
         }
       *weft_vector_push (&self->joined, WeftContextId) = outer;
     }

@@ -131,31 +131,34 @@ put_definition (Walk *self, WeftNameId id)
 typedef struct
 {
   WeftContextId identities[N_NAMED_KINDS];
-  const char *text;
+  WeftFieldId in_path;
+  gboolean is_known;
 } Name;
+
+static void
+define_name (Walk *self, WeftNameId id, Name *name)
+{
+  WeftScanner *scanner = self->scanner;
+  const char *category = weft_trace_get_category_name (self->trace, weft_name_id_get_category (id));
+  const char *text =
+      _weft_scanner_get_text (scanner, weft_catalog_get_name (scanner->catalog, id)->text);
+
+  name->is_known = TRUE;
+  name->identities[KIND_SPAN] = _weft_scanner_identify (scanner, "span", text, category);
+  name->identities[KIND_INSTANT] = _weft_scanner_identify (scanner, "instant", text, category);
+  if (_weft_scanner_wants (scanner, WEFT_SCAN_PATH))
+    name->in_path = weft_dictionary_add_field (
+        scanner->cursor->dictionary, weft_field_string (scanner->ids[WEFT_SCAN_PATH], text));
+}
 
 static inline const Name *
 get_name (Walk *self, WeftNameId id)
 {
-  guint32 index = weft_name_id_get_index (id);
-  Name *name;
+  Name *name =
+      weft_vector_reach (&self->identities, Name, weft_name_id_get_index (id), (Name){ 0 });
 
-  while (G_UNLIKELY (self->identities.length <= index))
-    *weft_vector_push (&self->identities, Name) = (Name){ 0 };
-
-  name = &weft_vector_index (&self->identities, Name, index);
-  if (G_UNLIKELY (name->text == NULL))
-    {
-      const char *category =
-          weft_trace_get_category_name (self->trace, weft_name_id_get_category (id));
-
-      name->text = _weft_scanner_get_text (
-          self->scanner, weft_catalog_get_name (self->scanner->catalog, id)->text);
-      name->identities[KIND_SPAN] =
-          _weft_scanner_identify (self->scanner, "span", name->text, category);
-      name->identities[KIND_INSTANT] =
-          _weft_scanner_identify (self->scanner, "instant", name->text, category);
-    }
+  if (G_UNLIKELY (!name->is_known))
+    define_name (self, id, name);
 
   return name;
 }
@@ -273,10 +276,8 @@ enter (Walk *self, const WeftTrack *track, guint32 edge)
   WeftContextId path = WEFT_NONE;
 
   if (_weft_scanner_wants (self->scanner, WEFT_SCAN_PATH))
-    path = weft_dictionary_add_context (
-        self->scanner->cursor->dictionary, get_path (self),
-        weft_field_string (self->scanner->ids[WEFT_SCAN_PATH],
-                           get_name (self, weft_track_get_name (track, edge))->text));
+    path = weft_dictionary_nest (self->scanner->cursor->dictionary, get_path (self),
+                                 get_name (self, weft_track_get_name (track, edge))->in_path);
 
   *weft_vector_push (&self->stack, Frame) =
       (Frame){ edge, path, get_time (self, track->times[edge]), 0 };

@@ -19,40 +19,55 @@ weft_cells_limit_width (const WeftPrinter *printer, gsize width, int default_lim
   return MAX (width, LEAST_WIDTH);
 }
 
-/* A value that is too wide loses its middle. Widths are in bytes. */
-void
-weft_cells_append_clipped (GString *text, const char *value, gsize width)
+/* A value that is too wide loses its middle. Widths are in bytes. Returns how many were written. */
+gsize
+weft_cells_write_clipped (char *place, const char *value, gsize width)
 {
   gsize length = strlen (value);
   gsize half = width / 2 - 1;
 
   if (length <= width || width < LEAST_WIDTH)
-    g_string_append_len (text, value, MIN (length, width));
-  else
     {
-      g_string_append_len (text, value, half);
-      g_string_append (text, "~~");
-      g_string_append (text, value + length - half);
+      memcpy (place, value, MIN (length, width));
+      return MIN (length, width);
     }
+
+  memcpy (place, value, half);
+  memset (place + half, '~', 2);
+  memcpy (place + half + 2, value + length - half, half);
+
+  return 2 * half + 2;
+}
+
+/* Appends an empty cell and the space after it. Returns where the cell begins. */
+char *
+weft_cells_append_blank (GString *text, gsize width)
+{
+  gsize start = text->len;
+
+  return memset (g_string_set_size (text, start + width + 1)->str + start, ' ', width + 1);
+}
+
+static void
+append_clipped (GString *text, const char *value, gsize width)
+{
+  gsize start = text->len;
+
+  g_string_truncate (
+      text, start + weft_cells_write_clipped (weft_cells_append_blank (text, width), value, width));
 }
 
 /* The clipped value, padded to @width, and a space. */
 void
 weft_cells_append (GString *text, const char *value, gsize width, gboolean aligns_right)
 {
-  gsize start = text->len;
-  gsize length;
+  char *place = weft_cells_append_blank (text, width);
+  gsize length = aligns_right ? strlen (value) : width;
 
-  weft_cells_append_clipped (text, value, width);
-  length = text->len - start;
-  g_string_set_size (text, start + width + 1);
-  memset (text->str + start + length, ' ', width + 1 - length);
-
-  if (aligns_right)
-    {
-      memmove (text->str + start + width - length, text->str + start, length);
-      memset (text->str + start, ' ', width - length);
-    }
+  /* An odd width leaves one byte unused around a clipped value. */
+  if (length > width)
+    length = width < LEAST_WIDTH ? width : width - width % 2;
+  weft_cells_write_clipped (place + width - length, value, length);
 }
 
 /* A line for each global value, if the format asks for them. */
@@ -89,7 +104,7 @@ weft_cells_append_globals (WeftPrinter *printer, const WeftRecord *globals)
       if (weft_field_type_is_number (field.type))
         weft_cells_append (printer->text, value, number_width, TRUE);
       else
-        weft_cells_append_clipped (printer->text, value, GLOBAL_TEXT_WIDTH);
+        append_clipped (printer->text, value, GLOBAL_TEXT_WIDTH);
       g_string_append_c (printer->text, '\n');
     }
 }
@@ -138,6 +153,8 @@ weft_cells_convert (WeftPrinter *printer, WeftField field)
     return weft_cell_real (field.real);
   if (field.type == WEFT_FIELD_INT || (field.type == WEFT_FIELD_UINT && field.integer >= 0))
     return weft_cell_integer (field.integer);
+  if (field.type == WEFT_FIELD_STRING && field.text != printer->scratch->str)
+    return weft_cell_text (field.text);
 
   return weft_cell_text (
       weft_dictionary_add_text (printer->dictionary, weft_field_get_text (&field, &buffer)));

@@ -71,20 +71,21 @@ write_context (StreamSink *self, WeftContextId wanted)
   while (self->waiting.length > 0)
     {
       WeftContextId id = weft_vector_last (&self->waiting, WeftContextId);
-      const WeftContext *context = weft_dictionary_get_context (printer->dictionary, id);
-      WeftContextId definition = get_definition (self, &context->field);
+      const WeftField *field = weft_dictionary_get_innermost (printer->dictionary, id);
+      WeftContextId parent = weft_dictionary_get_parent (printer->dictionary, id);
+      WeftContextId definition = get_definition (self, field);
 
       if (is_missing (self, definition))
         *weft_vector_push (&self->waiting, WeftContextId) = definition;
-      else if (is_missing (self, context->parent))
-        *weft_vector_push (&self->waiting, WeftContextId) = context->parent;
+      else if (is_missing (self, parent))
+        *weft_vector_push (&self->waiting, WeftContextId) = parent;
       else
         {
           append_id (printer->text, "__rec=node,id", id);
           append_id (printer->text, ",attr", definition);
-          append_value (g_string_append (printer->text, ",data"), &context->field);
-          if (context->parent != WEFT_NONE)
-            append_id (printer->text, ",parent", context->parent);
+          append_value (g_string_append (printer->text, ",data"), field);
+          if (parent != WEFT_NONE)
+            append_id (printer->text, ",parent", parent);
           g_string_append_c (printer->text, '\n');
           self->is_written->data[id] = TRUE;
           self->waiting.length--;

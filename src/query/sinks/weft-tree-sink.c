@@ -9,12 +9,14 @@
 
 #define DEFAULT_COLUMN_WIDTH 48
 #define INDENT 2
+#define MARK " |-"
 
+/* What the records have of one attribute. Only the first value in a record is shown. */
 typedef struct
 {
-  gboolean is_used;
+  gboolean is_needed;
   gsize width;
-  gsize last_row; /* plus one; only the first value in a record is shown */
+  WeftFieldColumn values;
 } Usage;
 
 typedef struct
@@ -22,7 +24,9 @@ typedef struct
   WeftSink sink;
   GPtrArray *path_names;
   WeftRecordTree tree;
-  GArray *usages; /* for each attribute */
+  WeftProjection data;
+  WeftVector usages; /* for each attribute */
+  WeftVector events; /* for each row, up to the last that has one */
   GArray *columns;
   gsize path_width;
   WeftCell *cells;
@@ -42,13 +46,49 @@ keep_in_path (const WeftDictionary *dictionary, WeftAttributeId attribute, gpoin
          && weft_dictionary_find_attribute (dictionary, name) == attribute;
 }
 
-static Usage *
+static gboolean
+is_shown_unasked (const TreeSink *self, WeftAttributeId attribute)
+{
+  const WeftPrinter *printer = self->sink.printer;
+
+  return printer->query->selection->len == 0
+         && (printer->query->selects_all
+             || weft_attribute_is_ordinary (weft_printer_get_attribute (printer, attribute)));
+}
+
+static gboolean
+is_needed (TreeSink *self, WeftAttributeId attribute)
+{
+  const WeftPrinter *printer = self->sink.printer;
+  const char *name = weft_printer_get_attribute (printer, attribute)->name;
+  gboolean is_named = weft_printer_selects (printer, name);
+
+  for (guint i = 0; i < printer->order->len; i++)
+    is_named |= g_str_equal (name, g_array_index (printer->order, WeftSortKey, i).attribute);
+
+  return (is_named || is_shown_unasked (self, attribute))
+         && !keep_in_path (printer->dictionary, attribute, self);
+}
+
+static inline Usage *
 get_usage (TreeSink *self, WeftAttributeId attribute)
 {
-  if (self->usages->len <= attribute)
-    g_array_set_size (self->usages, attribute + 1);
+  for (WeftAttributeId id = self->usages.length; G_UNLIKELY (id <= attribute); id++)
+    *weft_vector_push (&self->usages, Usage) = (Usage){ .is_needed = is_needed (self, id) };
 
-  return &g_array_index (self->usages, Usage, attribute);
+  return &weft_vector_index (&self->usages, Usage, attribute);
+}
+
+static gboolean
+is_used (const Usage *usage)
+{
+  return usage->values.types.length > 0;
+}
+
+static gboolean
+keep_as_data (const WeftDictionary *dictionary, WeftAttributeId attribute, gpointer self)
+{
+  return get_usage (self, attribute)->is_needed;
 }
 
 static gboolean
@@ -61,25 +101,26 @@ static void
 tree_sink_add (WeftSink *sink, const WeftRecord *record)
 {
   TreeSink *self = (TreeSink *) sink;
-  gsize row = weft_record_list_get_length (&self->tree.records);
-  WeftRecord data;
+  guint32 row = weft_record_tree_add (&self->tree, record);
+  WeftContextId context = weft_projection_apply (&self->data, record);
+  WeftRecord data = *record;
   WeftRecordIter iter = WEFT_RECORD_ITER (sink->printer->dictionary, &data);
 
-  if (!weft_record_tree_add (&self->tree, record))
+  if (row == WEFT_NONE)
     return;
 
-  data = weft_record_list_get (&self->tree.records, row++);
+  data.contexts = &context;
+  data.n_contexts = context != WEFT_NONE;
   for (WeftField field; weft_record_iter_next (&iter, &field);)
     {
       Usage *usage = get_usage (self, field.attribute);
-      WeftFieldBuffer buffer;
-      gsize width;
 
-      if (usage->last_row == row || keep_in_path (sink->printer->dictionary, field.attribute, self))
-        continue;
-      width = strlen (weft_field_get_text (&field, &buffer));
-      *usage = (Usage){ TRUE, MAX (usage->width, width), row };
+      if (usage->is_needed && usage->values.types.length <= row)
+        weft_field_column_set (&usage->values, row, field);
     }
+
+  if (record->event.kind != WEFT_REF_NONE && sink->printer->stream == NULL)
+    *weft_vector_reach (&self->events, WeftRef, row, (WeftRef){ 0 }) = record->event;
 }
 
 static void
@@ -95,11 +136,61 @@ choose_columns (TreeSink *self)
         g_array_append_val (self->columns, id);
     }
 
-  for (WeftAttributeId id = 0; printer->query->selection->len == 0 && id < self->usages->len; id++)
-    if (get_usage (self, id)->is_used
-        && (printer->query->selects_all
-            || weft_attribute_is_ordinary (weft_printer_get_attribute (printer, id))))
+  for (WeftAttributeId id = 0; id < self->usages.length; id++)
+    if (is_used (get_usage (self, id)) && is_shown_unasked (self, id))
       g_array_append_val (self->columns, id);
+}
+
+static void
+walk (TreeSink *self, gboolean is_newest_first, WeftTreeLineFunc func)
+{
+  const WeftPrinter *printer = self->sink.printer;
+  g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (WeftTreeKey));
+
+  /* From here on, no usage moves. */
+  get_usage (self, weft_dictionary_get_n_attributes (printer->dictionary) - 1);
+
+  for (guint i = 0; i < printer->order->len; i++)
+    {
+      const WeftSortKey *key = &g_array_index (printer->order, WeftSortKey, i);
+      WeftAttributeId id = weft_dictionary_find_attribute (printer->dictionary, key->attribute);
+
+      if (id != WEFT_NONE)
+        g_array_append_vals (
+            keys, &(WeftTreeKey){ &get_usage (self, id)->values, key->is_descending }, 1);
+    }
+
+  weft_record_tree_walk (&self->tree, keys, is_newest_first, func, self);
+}
+
+/* The bytes in the longest value. */
+static gsize
+measure_column (const WeftFieldColumn *column)
+{
+  WeftField widest = { 0 };
+  gsize width = 0;
+
+  for (gsize row = 0; row < column->types.length; row++)
+    {
+      WeftField value = weft_field_column_get (column, row);
+      WeftFieldBuffer buffer;
+      gsize length;
+
+      /* Most are whole numbers, and plainly no longer than one before them. */
+      if (value.type == widest.type
+          && (value.type == WEFT_FIELD_INT || value.type == WEFT_FIELD_UINT) && value.integer >= 0
+          && value.integer <= widest.integer)
+        continue;
+
+      length = strlen (weft_field_get_text (&value, &buffer));
+      if (length >= width)
+        {
+          widest = value;
+          width = length;
+        }
+    }
+
+  return width;
 }
 
 /* A @label of %NULL marks one of the several records of a node. */
@@ -107,21 +198,21 @@ static void
 append_path_cell (TreeSink *self, gsize depth, const char *label)
 {
   GString *text = self->sink.printer->text;
-  gsize start = text->len;
+  gsize indent = MIN (INDENT * depth, self->path_width - INDENT);
+  gboolean is_too_deep = INDENT * depth >= self->path_width;
 
-  while (text->len < start + MIN (INDENT * depth, self->path_width - INDENT))
-    g_string_append_c (text, ' ');
+  if (label == NULL && !is_too_deep)
+    {
+      /* The mark is never clipped, though it may push the line aside. */
+      weft_cells_write_clipped (
+          weft_cells_append_blank (text, MAX (self->path_width, indent + strlen (MARK))) + indent,
+          MARK, strlen (MARK));
+      return;
+    }
 
-  if (INDENT * depth >= self->path_width)
-    g_string_append (text, "..");
-  else if (label == NULL)
-    g_string_append (text, " |-");
-  else
-    weft_cells_append_clipped (text, label, self->path_width - INDENT * depth);
-
-  do
-    g_string_append_c (text, ' ');
-  while (text->len <= start + self->path_width);
+  weft_cells_write_clipped (weft_cells_append_blank (text, self->path_width) + indent,
+                            is_too_deep ? ".." : label,
+                            is_too_deep ? INDENT : self->path_width - INDENT * depth);
 }
 
 static void
@@ -144,7 +235,7 @@ append_line (const WeftTreeLine *line, gpointer user_data)
         {
           WeftAttributeId id = g_array_index (self->columns, WeftAttributeId, k);
           WeftFieldType type = weft_printer_get_attribute (printer, id)->type;
-          WeftField value = weft_record_tree_get_value (&self->tree, line->rows[i], id);
+          WeftField value = weft_field_column_get (&get_usage (self, id)->values, line->rows[i]);
 
           weft_cells_append (printer->text, weft_field_get_text (&value, &buffer),
                              get_usage (self, id)->width,
@@ -171,15 +262,16 @@ tree_sink_finish (WeftSink *sink, const WeftRecord *globals)
     {
       WeftAttributeId id = g_array_index (self->columns, WeftAttributeId, i);
       Usage *usage = get_usage (self, id);
-      const char *title = usage->is_used ? weft_printer_get_title (printer, id) : "";
+      const char *title = is_used (usage) ? weft_printer_get_title (printer, id) : "";
+      gsize width = measure_column (&usage->values);
 
-      usage->width = weft_cells_limit_width (printer, MAX (usage->width, strlen (title)),
-                                             DEFAULT_COLUMN_WIDTH);
+      usage->width =
+          weft_cells_limit_width (printer, MAX (width, strlen (title)), DEFAULT_COLUMN_WIDTH);
       weft_cells_append (printer->text, title, usage->width, FALSE);
     }
   g_string_append_c (printer->text, '\n');
 
-  weft_record_tree_walk (&self->tree, printer->order, TRUE, append_line, self);
+  walk (self, TRUE, append_line);
 }
 
 /* @row is a record of the tree, or %WEFT_NONE for a node that only leads to others. */
@@ -191,14 +283,14 @@ add_grid_row (TreeSink *self, guint32 parent, const WeftTreeLine *line, guint32 
 
   self->cells[0] = weft_cells_convert (printer, line->label);
   for (guint i = 0; i < self->columns->len; i++)
-    self->cells[i + 1] =
-        row == WEFT_NONE
-            ? WEFT_CELL_NONE
-            : weft_cells_convert (
-                printer, weft_record_tree_get_value (
-                             &self->tree, row, g_array_index (self->columns, WeftAttributeId, i)));
-  if (row != WEFT_NONE)
-    event = weft_record_list_get (&self->tree.records, row).event;
+    {
+      const Usage *usage = get_usage (self, g_array_index (self->columns, WeftAttributeId, i));
+
+      self->cells[i + 1] =
+          weft_cells_convert (printer, weft_field_column_get (&usage->values, row));
+    }
+  if (row < self->events.length)
+    event = weft_vector_index (&self->events, WeftRef, row);
 
   return weft_table_add_row (printer->table, parent, event, self->cells);
 }
@@ -235,7 +327,7 @@ tree_grid_sink_finish (WeftSink *sink, const WeftRecord *globals)
       weft_cells_add_column (printer, weft_printer_get_attribute (printer, id)->name, id);
     }
 
-  weft_record_tree_walk (&self->tree, printer->order, FALSE, add_grid_line, self);
+  walk (self, FALSE, add_grid_line);
 }
 
 static void
@@ -245,7 +337,11 @@ tree_sink_clear (WeftSink *sink)
 
   g_ptr_array_unref (self->path_names);
   weft_record_tree_clear (&self->tree);
-  g_array_unref (self->usages);
+  weft_projection_clear (&self->data);
+  for (gsize i = 0; i < self->usages.length; i++)
+    weft_field_column_clear (&weft_vector_index (&self->usages, Usage, i).values);
+  weft_vector_clear (&self->usages);
+  weft_vector_clear (&self->events);
   g_array_unref (self->columns);
   g_array_unref (self->parents);
   g_free (self->cells);
@@ -268,7 +364,9 @@ weft_tree_sink_new (WeftPrinter *printer)
   self->tree.path = (WeftProjection){ .dictionary = printer->dictionary,
                                       .keeps = keep_in_path,
                                       .user_data = self };
-  self->usages = g_array_new (FALSE, TRUE, sizeof (Usage));
+  self->data = (WeftProjection){ .dictionary = printer->dictionary,
+                                 .keeps = keep_as_data,
+                                 .user_data = self };
   self->columns = g_array_new (FALSE, FALSE, sizeof (WeftAttributeId));
   self->parents = g_array_new (FALSE, FALSE, sizeof (guint32));
 
