@@ -34,7 +34,7 @@
     <file preprocess="xml-stripblanks">weft-save-graphs.ui</file>
     <file preprocess="xml-stripblanks">weft-search-area.ui</file>
     <file preprocess="xml-stripblanks">weft-search-pane.ui</file>
-    <file preprocess="xml-stripblanks">weft-source-window.ui</file>
+    <file preprocess="xml-stripblanks">weft-source-pane.ui</file>
     <file preprocess="xml-stripblanks">weft-start-page.ui</file>
     <file preprocess="xml-stripblanks">weft-report-view.ui</file>
     <file preprocess="xml-stripblanks">weft-statistics-controls.ui</file>

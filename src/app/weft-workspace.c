@@ -11,6 +11,7 @@
 #include "app/query/weft-query-view.h"
 #include "app/search/weft-search-area.h"
 #include "app/statistics/weft-compare-view.h"
+#include "app/statistics/weft-source-pane.h"
 #include "app/statistics/weft-statistics-view.h"
 #include "app/tables/weft-tables-view.h"
 #include "app/views/weft-focus.h"
@@ -52,6 +53,7 @@ struct _WeftWorkspace
   GtkStack *stack;
   GtkPaned *panel_paned;
   GtkPaned *timeline_paned;
+  GtkPaned *source_paned;
   AdwBin *panel_holder;
   WeftSearchArea *search_area;
 
@@ -280,6 +282,28 @@ on_reveal (WeftWorkspace *self)
     }
 }
 
+static void
+show_source (GtkWidget *widget, const char *action, GVariant *name)
+{
+  WeftWorkspace *self = WEFT_WORKSPACE (widget);
+  GtkWidget *pane = gtk_paned_get_end_child (self->source_paned);
+
+  if (pane == NULL)
+    {
+      pane = GTK_WIDGET (weft_source_pane_new (self->session));
+      gtk_paned_set_end_child (self->source_paned, pane);
+    }
+  gtk_widget_set_visible (pane, TRUE);
+  weft_source_pane_show (WEFT_SOURCE_PANE (pane), g_variant_get_uint32 (name));
+}
+
+static void
+close_source (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gtk_widget_grab_focus (widget);
+  gtk_widget_set_visible (gtk_paned_get_end_child (WEFT_WORKSPACE (widget)->source_paned), FALSE);
+}
+
 static gboolean
 weft_workspace_grab_focus (GtkWidget *widget)
 {
@@ -347,6 +371,9 @@ weft_workspace_class_init (WeftWorkspaceClass *klass)
       g_param_spec_boolean ("keeps-timeline", NULL, NULL, FALSE,
                             G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
 
+  gtk_widget_class_install_action (widget_class, "source.show", "u", show_source);
+  gtk_widget_class_install_action (widget_class, "source.close", NULL, close_source);
+
   g_type_ensure (WEFT_TYPE_SEARCH_AREA);
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCES "weft-workspace.ui");
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, loss_banner);
@@ -361,6 +388,7 @@ weft_workspace_class_init (WeftWorkspaceClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, search_area);
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, panel_paned);
   gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, timeline_paned);
+  gtk_widget_class_bind_template_child (widget_class, WeftWorkspace, source_paned);
   gtk_widget_class_bind_template_callback (widget_class, on_page_changed);
 }
 

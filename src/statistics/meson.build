@@ -3,6 +3,7 @@ libweft_sources += files(
   'weft-call-stats.c',
   'weft-call-walk.c',
   'weft-comparison.c',
+  'weft-device-report.c',
   'weft-histogram.c',
   'weft-lane-reports.c',
   'weft-quantity.c',

@@ -1,5 +1,7 @@
 programs = {
   'compare': {'window': true, 'sources': files('random-calls.c')},
+  'devices': {'sources': files('random-calls.c')},
+  'path-tree': {},
   'range-view': {'window': true},
   'reports': {'sources': files('random-calls.c')},
   'search': {'sources': files('random-calls.c')},

@@ -4,7 +4,9 @@
 
 #include <math.h>
 
+#include "model/records/weft-scan.h"
 #include "model/weft-builder.h"
+#include "query/weft-query-run.h"
 #include "statistics/random-calls.h"
 #include "statistics/weft-report.h"
 #include "support/weft-test-program.h"
@@ -186,6 +188,15 @@ test_tree (gconstpointer id)
       g_auto (Case) self = make_case (round);
       g_autoptr (WeftReport) report = make_report (&self.subject, id);
       guint32 n_rows = weft_table_get_n_rows (report->table);
+      double n_calls = 0;
+
+      /* No row is missing. */
+      for (guint32 i = 0; i < self.calls->len; i++)
+        n_calls += clip (&self, &g_array_index (self.calls, Call, i)) >= 0;
+      for (guint32 row = !is_bottom_up; row < n_rows; row++)
+        if (!is_bottom_up || weft_table_get_depth (report->table, row) == 0)
+          n_calls -= get_number (report->table, row, "calls");
+      g_assert_cmpfloat (n_calls, ==, 0);
 
       for (guint32 row = !is_bottom_up; row < n_rows; row += 1 + n_rows / 20)
         {
@@ -315,6 +326,27 @@ check_pair (const WeftTestProgram *program, WeftRange range, WeftTable *table, g
   return count + unreceived;
 }
 
+static guint
+count_sends (WeftTrace *trace, WeftRange range)
+{
+  guint count = 0;
+
+  for (WeftLaneId lane = 0; lane < weft_trace_get_n_lanes (trace); lane++)
+    {
+      const WeftEndpoints *endpoints = &weft_trace_get_lane (trace, lane)->endpoints;
+
+      for (guint32 row = 0; row < endpoints->count; row++)
+        {
+          WeftTime time = weft_trace_get_endpoint_time (trace, (WeftEndpointRef){ lane, row });
+
+          count += weft_endpoints_get_channel (endpoints, row)->role == WEFT_ROLE_SEND
+                   && time >= range.begin && time < range.end;
+        }
+    }
+
+  return count;
+}
+
 static void
 test_matrix (void)
 {
@@ -338,40 +370,58 @@ test_matrix (void)
         count += check_pair (program, subject.range, matrix->table, row);
       if (round % 4 == 0)
         g_assert_cmpfloat (count, ==, counts->messages + counts->unmatched_sends);
+      else
+        g_assert_cmpfloat (count, ==, count_sends (program->trace, subject.range));
       for (guint32 row = 0; row < weft_table_get_n_rows (sizes->table); row++)
         count -= get_number (sizes->table, row, "count");
       g_assert_cmpfloat (count, ==, 0);
     }
 }
 
-static void
-test_devices (void)
+/* Each path as a text: its names, its calls and its self time. */
+static GHashTable *
+dup_paths (WeftTable *table, guint32 root, const char *calls, const char *own)
 {
-  g_autoptr (WeftBuilder) builder = weft_builder_new ("device");
-  WeftCatalog *catalog = weft_builder_get_catalog (builder);
-  WeftLaneInfo info = WEFT_LANE_INFO_INIT;
-  g_autoptr (WeftTrace) trace = NULL;
-  g_autoptr (WeftReport) report = NULL;
-  g_auto (WeftSubject) subject = { 0 };
-  WeftLaneBuilder *lane;
+  GHashTable *paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
-  info.kind = WEFT_LANE_DEVICE;
-  lane = weft_builder_open_lane (builder, weft_builder_add_lane (builder, &info));
-  weft_lane_builder_add_span (lane, (WeftRange){ 0, 10 },
-                              weft_catalog_add_plain_name (catalog, "copy", WEFT_CATEGORY_TRANSFER),
-                              WEFT_SPAN_NESTED, 0);
-  weft_lane_builder_add_span (lane, (WeftRange){ 30, 100 },
-                              weft_catalog_add_plain_name (catalog, "saxpy", WEFT_CATEGORY_DEVICE),
-                              WEFT_SPAN_NESTED, 0);
-  trace = weft_builder_finish (builder, NULL);
-  weft_subject_init (&subject, trace);
-  subject.range = (WeftRange){ 4, 44 };
-  report = make_report (&subject, "devices");
+  for (guint32 row = root + 1; row < weft_table_get_n_rows (table); row++)
+    {
+      GString *text = g_string_new (NULL);
 
-  g_assert_cmpfloat (get_number (report->table, 0, "copy_ns"), ==, 6);
-  g_assert_cmpfloat (get_number (report->table, 0, "kernel_ns"), ==, 14);
-  g_assert_cmpfloat (get_number (report->table, 0, "idle_ns"), ==, 20);
-  g_assert_cmpfloat (get_number (report->table, 0, "busy_share"), ==, 0.5);
+      for (guint32 call = row; call != root; call = weft_table_get_parent (table, call))
+        g_string_append (text, weft_table_get_cell (table, call, 0).text);
+      g_string_append_printf (text, " %.0f %.0f", get_number (table, row, calls),
+                              get_number (table, row, own));
+      g_hash_table_add (paths, g_string_free (text, FALSE));
+    }
+
+  return paths;
+}
+
+static void
+test_agree_with_queries (void)
+{
+  WeftQueryPlace fault;
+  g_autoptr (WeftQuery) query = weft_query_parse (
+      "select count(),sum(time.duration.ns) where kind=span group by path format tree", &fault,
+      NULL);
+  g_auto (Case) self = make_case (0);
+  g_autoptr (WeftReport) report = make_report (&self.subject, "tree");
+  g_autoptr (WeftQueryRun) run =
+      weft_query_run_new_for_table (query, WEFT_QUERY_MAX_TABLE_ROWS, NULL);
+  g_autoptr (GHashTable) reported = dup_paths (report->table, 0, "calls", "self_ns");
+  g_autoptr (GHashTable) queried = NULL;
+  GHashTableIter iter;
+
+  weft_trace_scan (self.subject.trace, NULL, weft_query_run_get_cursor (run));
+  g_assert_true (weft_query_run_finish (run, NULL));
+  queried = dup_paths (weft_query_run_get_table (run), WEFT_NONE, "count", "sum#time.duration.ns");
+
+  g_assert_cmpuint (g_hash_table_size (reported), >, N_FUNCTIONS);
+  g_assert_cmpuint (g_hash_table_size (queried), ==, g_hash_table_size (reported));
+  g_hash_table_iter_init (&iter, queried);
+  for (gpointer path; g_hash_table_iter_next (&iter, &path, NULL);)
+    g_assert_true (g_hash_table_contains (reported, path));
 }
 
 /* Paths that spell every number in base 4 are too many. What is shown is still exact. */
@@ -426,7 +476,7 @@ main (int argc, char **argv)
   g_test_add_func ("/reports/lanes-and-durations", test_lanes_and_durations);
   g_test_add_func ("/reports/counters", test_counters);
   g_test_add_func ("/reports/too-many-paths", test_too_many_paths);
-  g_test_add_func ("/reports/devices", test_devices);
+  g_test_add_func ("/reports/agree-with-queries", test_agree_with_queries);
   g_test_add_func ("/reports/matrix", test_matrix);
 
   return g_test_run ();

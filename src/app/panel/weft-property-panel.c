@@ -6,7 +6,6 @@
 
 #include "app/panel/weft-fact-row.h"
 #include "app/panel/weft-listing-window.h"
-#include "app/statistics/weft-source-window.h"
 #include "app/weft-causality.h"
 #include "describe/weft-describe.h"
 #include "model/weft-navigate.h"
@@ -42,7 +41,7 @@ on_row_activated (WeftPropertyPanel *self, WeftFactRow *row)
   if (fact->link.kind != WEFT_REF_NONE)
     weft_session_reveal (self->session, fact->link);
   else if (fact->kind == WEFT_FACT_SOURCE)
-    weft_source_window_present (GTK_WIDGET (self), self->session, self->description->name);
+    gtk_widget_activate_action (GTK_WIDGET (self), "source.show", "u", self->description->name);
   else
     weft_listing_window_present (GTK_WIDGET (self), fact->key, fact->value);
 }

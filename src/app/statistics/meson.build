@@ -4,6 +4,6 @@ app_sources += files(
   'weft-compare-view.c',
   'weft-flame-canvas.c',
   'weft-report-view.c',
-  'weft-source-window.c',
+  'weft-source-pane.c',
   'weft-statistics-view.c',
 )

@@ -358,6 +358,18 @@ weft_table_widget_get_table (WeftTableWidget *self)
   return self->table;
 }
 
+static guint
+find_position (WeftTableWidget *self, guint32 row)
+{
+  guint position = row != WEFT_NONE ? g_list_model_get_n_items (G_LIST_MODEL (self->rows)) : 0;
+
+  while (--position != GTK_INVALID_LIST_POSITION
+         && weft_table_rows_get_row (self->rows, position) != row)
+    ;
+
+  return position;
+}
+
 /* Selects @row and scrolls to it. If it is folded away, or is %WEFT_NONE, no row is selected. */
 void
 weft_table_widget_show_row (WeftTableWidget *self, guint32 row)
@@ -368,10 +380,7 @@ weft_table_widget_show_row (WeftTableWidget *self, guint32 row)
   if (selection == NULL)
     return;
 
-  position = g_list_model_get_n_items (G_LIST_MODEL (self->rows));
-  while (--position != GTK_INVALID_LIST_POSITION
-         && weft_table_rows_get_row (self->rows, position) != row)
-    ;
+  position = find_position (self, row);
   gtk_single_selection_set_selected (selection, position);
 
   /* Before GTK 4.12, only the list inside the view can be told to scroll. */
@@ -379,6 +388,26 @@ weft_table_widget_show_row (WeftTableWidget *self, guint32 row)
        child = gtk_widget_get_next_sibling (child))
     if (GTK_IS_LIST_VIEW (child) && position != GTK_INVALID_LIST_POSITION)
       gtk_widget_activate_action (child, "list.scroll-to-item", "u", position);
+}
+
+/* Likewise, but the row comes to the middle, and the session keeps its own selection. */
+void
+weft_table_widget_centre_row (WeftTableWidget *self, guint32 row)
+{
+  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
+  GtkSelectionModel *selection = gtk_column_view_get_model (self->view);
+  guint position = selection != NULL ? find_position (self, row) : GTK_INVALID_LIST_POSITION;
+
+  if (position == GTK_INVALID_LIST_POSITION)
+    return;
+
+  g_signal_handlers_block_by_func (selection, on_selected, self);
+  gtk_single_selection_set_selected (GTK_SINGLE_SELECTION (selection), position);
+  g_signal_handlers_unblock_by_func (selection, on_selected, self);
+  gtk_adjustment_set_value (adjustment,
+                            gtk_adjustment_get_upper (adjustment) * (position + 0.5)
+                                    / g_list_model_get_n_items (G_LIST_MODEL (selection))
+                                - gtk_adjustment_get_page_size (adjustment) / 2);
 }
 
 void

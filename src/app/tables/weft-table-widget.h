@@ -21,6 +21,7 @@ void weft_table_widget_set_session (WeftTableWidget *self, WeftSession *session)
 void weft_table_widget_set_table (WeftTableWidget *self, WeftTable *table);
 WeftTable *weft_table_widget_get_table (WeftTableWidget *self);
 void weft_table_widget_show_row (WeftTableWidget *self, guint32 row);
+void weft_table_widget_centre_row (WeftTableWidget *self, guint32 row);
 GtkAdjustment *weft_table_widget_make_paged (WeftTableWidget *self);
 
 /* Both write every row, sorted as shown. The first asks for the file. */

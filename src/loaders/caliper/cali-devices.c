@@ -53,10 +53,19 @@ add_queue (Devices *self, guint32 rank, const WeftField *device, const WeftField
   CaliFile *file = self->labels.file;
   g_autoptr (GString) name = g_string_new ("GPU");
   WeftTime shift = file->device_shift;
+  WeftPropertiesId properties = 0;
   WeftFieldBuffer buffer;
 
   if (device->type != WEFT_FIELD_NONE)
-    g_string_append_printf (name, " %s", weft_field_get_text (device, &buffer));
+    {
+      WeftCatalog *catalog = self->run->catalog;
+      WeftProperty property;
+
+      g_string_append_printf (name, " %s", weft_field_get_text (device, &buffer));
+      property = weft_property_string (weft_catalog_add_string (catalog, "device"),
+                                       weft_catalog_add_string (catalog, name->str));
+      properties = weft_catalog_add_properties (catalog, &property, 1);
+    }
   if (queue->type != WEFT_FIELD_NONE)
     g_string_append_printf (name, ", queue %s", weft_field_get_text (queue, &buffer));
 
@@ -69,10 +78,10 @@ add_queue (Devices *self, guint32 rank, const WeftField *device, const WeftField
     }
 
   *weft_vector_push (&self->shifts, WeftTime) = shift;
-  g_ptr_array_add (self->queues,
-                   weft_builder_open_lane (
-                       self->run->builder,
-                       cali_run_add_lane (self->run, file, rank, WEFT_LANE_DEVICE, name->str, 0)));
+  g_ptr_array_add (self->queues, weft_builder_open_lane (
+                                     self->run->builder,
+                                     cali_run_add_lane (self->run, file, rank, WEFT_LANE_DEVICE,
+                                                        name->str, properties)));
 }
 
 static void

@@ -174,6 +174,7 @@ get_group (ChromeRun *self, ChromeProcess *process)
 void
 chrome_run_add_lane (ChromeRun *self, ChromeThread *thread, guint32 rank, WeftLaneId detail_of)
 {
+  const char *labels = weft_catalog_get_string (self->catalog, thread->process->labels);
   gboolean is_total = thread->total != 0 && thread->n_events == 1 && thread->name == 0;
   g_autoptr (GString) label =
       start_label (self, is_total ? thread->total : thread->name, "Thread", thread->id);
@@ -185,6 +186,11 @@ chrome_run_add_lane (ChromeRun *self, ChromeThread *thread, guint32 rank, WeftLa
     .rank = rank,
     .properties = thread->kind != WEFT_LANE_METRIC ? describe_id (self, "tid", thread->id) : 0,
   };
+
+  /* PyTorch's profiler makes a process of each GPU, and a thread of each of its streams. */
+  if (info.kind == WEFT_LANE_THREAD && g_str_has_prefix (labels, "GPU ")
+      && g_ascii_isdigit (labels[strlen ("GPU ")]))
+    info.kind = WEFT_LANE_DEVICE;
 
   thread->lane = weft_builder_add_drafted_lane (self->builder, &info, thread->events);
 
