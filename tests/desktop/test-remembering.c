@@ -313,7 +313,9 @@ test_reload_keeps_graph_edits (void)
   settle_graph (window);
   weft_session_select (weft_test_window_get_session (window), weft_ref_for_node (1, 3));
   gtk_widget_activate_action (view, "graph.colour", "i", 0x123456);
-  weft_test_input (view, "key x ctrl+f");
+  weft_test_input (view, "key x");
+  settle_graph (window);
+  weft_test_input (view, "key ctrl+f");
   weft_test_type (view, "Add");
   n_focused = weft_graph_browser_get_shown_request (settle_graph (window))->focus->len;
   before = dup_graph_state (window);
@@ -325,6 +327,7 @@ test_reload_keeps_graph_edits (void)
   g_assert_cmpuint (shown->focus->len, ==, n_focused);
   g_assert_cmphex (g_array_index (shown->colours, WeftNodeColour, 0).rgb, ==, 0x123456);
   view = weft_test_find_widget (window, WEFT_TYPE_GRAPH_INSPECTOR);
+  weft_test_wait_for (weft_test_find_widget (view, GTK_TYPE_SEARCH_ENTRY) != NULL);
   g_assert_cmpstr (gtk_editable_get_text (weft_test_find_widget (view, GTK_TYPE_SEARCH_ENTRY)), ==,
                    "Add");
   after = dup_graph_state (window);
