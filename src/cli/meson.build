@@ -12,6 +12,7 @@ cli_sources = files(
   'weft-cli-table.c',
   'weft-cli.c',
   'weft-cli-export.c',
+  'weft-cli-extract.c',
   'weft-cli-graph.c',
   'weft-cli-info.c',
   'weft-cli-render-graph.c',

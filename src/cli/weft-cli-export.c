@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "cli/weft-cli-extract.h"
 #include "cli/weft-cli-graph.h"
 #include "export/weft-graph-export.h"
 #include "export/weft-igv-writer.h"
@@ -16,6 +17,7 @@ typedef struct
   char *format;
   char **groups;
   WeftGraphOptions graph;
+  WeftExtractOptions extract;
   WeftTrace *trace;
 } Export;
 
@@ -122,6 +124,9 @@ list_formats (void)
     for (const WeftExporter *exporter = (*loader)->exporters;
          exporter != NULL && exporter->id != NULL; exporter++)
       g_strv_builder_add (ids, exporter->id);
+  for (const WeftLoader *const *loader = weft_registry_get_loaders (); *loader != NULL; loader++)
+    if ((*loader)->write_extract != NULL)
+      g_strv_builder_add (ids, (*loader)->id);
 
   return g_strv_builder_end (ids);
 }
@@ -132,6 +137,7 @@ export_clear (Export *self)
   g_free (self->format);
   g_strfreev (self->groups);
   weft_graph_options_clear (&self->graph);
+  weft_extract_options_clear (&self->extract);
   g_clear_object (&self->trace);
 }
 
@@ -147,6 +153,11 @@ weft_cli_export (WeftCall *call, GError **error)
     { "format", 0, 0, G_OPTION_ARG_STRING, &self.format, choices, N_ ("FORMAT") },
     { "group", 0, 0, G_OPTION_ARG_STRING_ARRAY, &self.groups,
       N_ ("For igv-xml: write only this group; may be repeated"), "N" },
+    { "from", 0, 0, G_OPTION_ARG_STRING, &self.extract.from,
+      N_ ("For otf2: start here, in nanoseconds, or with us, ms or s"), N_ ("T") },
+    { "to", 0, 0, G_OPTION_ARG_STRING, &self.extract.to, N_ ("For otf2: end here"), N_ ("T") },
+    { "lanes", 0, 0, G_OPTION_ARG_STRING, &self.extract.lanes,
+      N_ ("For otf2: only these lanes, such as 0,4-7"), N_ ("LIST") },
     G_OPTION_ENTRY_NULL,
   };
   g_autofree GOptionEntry *all_entries = weft_graph_options_extend (&self.graph, entries);
@@ -156,6 +167,12 @@ weft_cli_export (WeftCall *call, GError **error)
       || !weft_cli_parse_choice ("--format", self.format != NULL ? self.format : "",
                                  (const char *const *) ids, &chosen, error))
     return FALSE;
+
+  if (chosen >= G_N_ELEMENTS (formats) && weft_registry_find_exporter (self.format) == NULL)
+    return weft_cli_extract (call, weft_registry_find (self.format), &self.extract, error);
+  if (self.extract.from != NULL || self.extract.to != NULL || self.extract.lanes != NULL)
+    return weft_fail (error, WEFT_ERROR_USAGE,
+                      _ ("--from, --to and --lanes do not apply to the format “%s”"), self.format);
 
   if (chosen >= G_N_ELEMENTS (formats)
       && weft_registry_find_exporter (self.format)->write_trace == NULL)

@@ -7,4 +7,5 @@ programs = {
   'otf': { 'sources': files('lane-dump.c') },
   'otf2': otf2_test,
   'otf2-damage': otf2_test,
+  'otf2-extract': { 'sources': files('lane-dump.c') },
 }

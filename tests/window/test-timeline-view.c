@@ -152,6 +152,29 @@ test_export (Fixture *self, gconstpointer path)
 }
 
 static void
+test_extract (Fixture *self, gconstpointer path)
+{
+  g_autofree char *taken = weft_test_write ("home/eztrace-late-extract-1", "", 0);
+  g_autofree char *home = g_path_get_dirname (taken);
+  g_autofree char *output = g_build_filename (home, "eztrace-late-extract-2", NULL);
+  g_autofree char *saved = g_strconcat ("Saved ", output, NULL);
+  g_autoptr (GFile) folder = g_file_new_for_path (home);
+  g_autoptr (WeftTrace) extract = NULL;
+
+  weft_test_click (self->widget, 50, get_y (self->canvas, 4));
+  weft_test_input (self->widget, "key h");
+  weft_test_drag (self->widget, get_x (self->canvas, 200 * MILLISECOND), WEFT_PLOT_TOP - 8,
+                  get_x (self->canvas, 300 * MILLISECOND), WEFT_PLOT_TOP - 8);
+  weft_lane_canvas_save_extract (self->canvas, "otf2", folder);
+  weft_test_wait_for (weft_test_find_label (self->window, saved) != NULL);
+
+  extract = weft_test_load (output);
+  g_assert_true (weft_test_has_diagnostic (extract, "in 5 of its 6 lanes"));
+  g_assert_cmpfloat_with_epsilon (weft_trace_get_duration (extract), 100 * MILLISECOND,
+                                  3 * MILLISECOND);
+}
+
+static void
 wait_for_lanes (WeftWindow *window, guint n_lanes)
 {
   weft_test_wait_for (weft_window_get_workspace (window) != NULL
@@ -222,6 +245,7 @@ main (int argc, char **argv)
               tear_down);
   g_test_add ("/timeline/arrange-lanes", Fixture, LATE, set_up, test_arrange_lanes, tear_down);
   g_test_add ("/timeline/raw-clocks", Fixture, LATE, set_up, test_raw_clocks, tear_down);
+  g_test_add ("/timeline/extract", Fixture, LATE, set_up, test_extract, tear_down);
   g_test_add ("/timeline/export", Fixture, LATE, set_up, test_export, tear_down);
 
   return weft_test_window_run ();

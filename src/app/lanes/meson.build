@@ -2,6 +2,7 @@ app_sources += files(
   'weft-frame-renderer.c',
   'weft-lane-actions.c',
   'weft-lane-canvas.c',
+  'weft-lane-extract.c',
   'weft-lane-navigation.c',
   'weft-lane-state.c',
   'weft-lane-view.c',

@@ -206,6 +206,7 @@ _weft_lane_canvas_add_actions (WeftLaneCanvas *self)
     { .name = "hide", .activate = activate_hide },
     { .name = "hide-others", .activate = activate_hide_others },
     { .name = "show-all", .activate = activate_show_all },
+    { .name = "extract", .activate = _weft_lane_canvas_ask_for_extract, .parameter_type = "s" },
     { .name = "sort",
       .parameter_type = "(uu)",
       .state = "(uint32 0, uint32 0)",

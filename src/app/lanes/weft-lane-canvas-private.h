@@ -32,6 +32,7 @@ struct _WeftLaneCanvas
   GtkAdjustment *adjustment;
   GSimpleActionGroup *actions;
   GtkPopover *menu;
+  const char *extract_format; /* while the user chooses a folder */
 };
 
 gboolean _weft_lane_canvas_is_ready (WeftLaneCanvas *self);
@@ -40,6 +41,7 @@ void _weft_lane_canvas_moved (WeftLaneCanvas *self);
 void _weft_lane_canvas_set_row_height (WeftLaneCanvas *self, double height, double y);
 void _weft_lane_canvas_show_menu (WeftLaneCanvas *self, WeftLaneId lane, double x, double y);
 void _weft_lane_canvas_toggle_row (WeftLaneCanvas *self, guint32 row);
+void _weft_lane_canvas_ask_for_extract (GSimpleAction *action, GVariant *format, gpointer data);
 
 void _weft_lane_canvas_class_add_navigation (WeftCanvasClass *klass);
 void _weft_lane_canvas_add_actions (WeftLaneCanvas *self);

@@ -25,6 +25,8 @@ void weft_lane_canvas_take_clusters (WeftLaneCanvas *self, guint32 *clusters);
 GtkAdjustment *weft_lane_canvas_get_adjustment (WeftLaneCanvas *self);
 GActionGroup *weft_lane_canvas_get_actions (WeftLaneCanvas *self);
 void weft_lane_canvas_list_sorts (WeftLaneCanvas *self, GMenu *menu);
+void weft_lane_canvas_list_extracts (WeftLaneCanvas *self, GMenu *menu);
+void weft_lane_canvas_save_extract (WeftLaneCanvas *self, const char *format, GFile *folder);
 
 void weft_lane_canvas_save_state (WeftLaneCanvas *self, GVariantDict *state);
 void weft_lane_canvas_restore_state (WeftLaneCanvas *self, GVariant *state);

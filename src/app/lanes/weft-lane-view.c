@@ -14,17 +14,19 @@ typedef struct
   GtkPaned *paned;
   GtkWidget *cones_button;
   GMenu *sort_menu;
+  GMenu *extract_menu;
   GtkWidget *diagnosis_holder;
 } WeftLaneViewPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (WeftLaneView, weft_lane_view, WEFT_TYPE_VIEW)
 
 static void
-fill_sort_menu (WeftLaneView *self)
+fill_menu (WeftLaneView *self)
 {
   const WeftLaneViewPrivate *priv = weft_lane_view_get_instance_private (self);
 
   weft_lane_canvas_list_sorts (priv->canvas, priv->sort_menu);
+  weft_lane_canvas_list_extracts (priv->canvas, priv->extract_menu);
 }
 
 /* The canvas changes its adjustment while it is being allocated, too late to hide a widget. */
@@ -107,7 +109,8 @@ weft_lane_view_class_init (WeftLaneViewClass *klass)
   gtk_widget_class_bind_template_child_private (widget_class, WeftLaneView, paned);
   gtk_widget_class_bind_template_child_private (widget_class, WeftLaneView, cones_button);
   gtk_widget_class_bind_template_child_private (widget_class, WeftLaneView, sort_menu);
-  gtk_widget_class_bind_template_callback (widget_class, fill_sort_menu);
+  gtk_widget_class_bind_template_child_private (widget_class, WeftLaneView, extract_menu);
+  gtk_widget_class_bind_template_callback (widget_class, fill_menu);
 }
 
 static void

@@ -14,5 +14,11 @@ sources = files(
   'otf2-regions.c',
   'otf2-stand-in.c',
   'otf2-threads.c',
+  'writing/otf2-output.c',
+  'writing/otf2-write-definitions.c',
+  'writing/otf2-write-events.c',
+  'writing/otf2-write-links.c',
+  'writing/otf2-write-places.c',
+  'writing/otf2-writer.c',
 )
 deps = [dependency('otf2', version: '>= 3.0')]

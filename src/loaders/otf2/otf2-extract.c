@@ -21,8 +21,11 @@ read_property (Otf2Archive *self, const char *name, char *value)
   if (g_str_equal (name, EXTRACT_VERSION))
     self->n_reserved_attributes = EXTRACT_N_ATTRIBUTES;
   else if (g_str_equal (name, EXTRACT_PART))
-    weft_builder_report (self->builder, WEFT_SEVERITY_WARNING, _ ("This is a partial extract: %s"),
-                         value);
+    {
+      weft_builder_report (self->builder, WEFT_SEVERITY_WARNING,
+                           _ ("This is a partial extract: %s"), value);
+      weft_builder_add_metadata_string (self->builder, EXTRACT_PART_KEY, value);
+    }
   else if (g_str_equal (name, EXTRACT_DAMAGE))
     weft_builder_report (self->builder, WEFT_SEVERITY_LOSS,
                          _ ("This is an extract of a damaged input: %s"), value);

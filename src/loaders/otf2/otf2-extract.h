@@ -12,6 +12,9 @@
 #define EXTRACT_ORDER EXTRACT_PREFIX "NO_CLOCK"
 #define EXTRACT_METADATA EXTRACT_PREFIX "METADATA_" /* and a number; the value is KEY=VALUE */
 
+/* Under this key the trace's metadata says which part it is. */
+#define EXTRACT_PART_KEY "partial extract"
+
 /* The first attributes are no properties of their events. */
 enum
 {

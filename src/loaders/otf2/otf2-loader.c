@@ -9,6 +9,7 @@
 #include "loaders/otf2/otf2-extract.h"
 #include "loaders/otf2/otf2-framing.h"
 #include "loaders/otf2/otf2-stand-in.h"
+#include "loaders/otf2/writing/otf2-writer.h"
 
 #define SUFFIX ".otf2"
 
@@ -213,6 +214,7 @@ weft_plugin_get_loader (void)
     .sniff = sniff,
     .load = load,
     .find_anchor = find_anchor,
+    .write_extract = otf2_write_extract,
   };
 
   OTF2_Error_RegisterCallback (keep_quiet, NULL);
