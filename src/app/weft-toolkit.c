@@ -64,9 +64,6 @@ run_deferred (gpointer data)
       if (object != NULL)
         work->func (object);
     }
-
-  /* On X11 this has the icon drawn in every size. */
-  gtk_window_set_default_icon_name (APPLICATION_ID);
 }
 
 static void
@@ -83,9 +80,17 @@ on_realized (GtkWidget *window)
                     NULL);
 }
 
+/* On X11 this has the icon drawn in every size. */
+static void
+set_icon (gpointer window)
+{
+  gtk_window_set_icon_name (window, APPLICATION_ID);
+}
+
 static void
 on_window_added (GtkApplication *application, GtkWindow *window)
 {
+  weft_toolkit_defer (window, set_icon);
   if (!has_painted)
     g_signal_connect_after (window, "realize", G_CALLBACK (on_realized), NULL);
 }
