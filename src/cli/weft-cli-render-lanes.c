@@ -112,25 +112,28 @@ weft_render_logical (WeftRender *self, WeftTrace *trace, GError **error)
   static const char *const colourings[] = { "operation", "duration", "lateness",
                                             "differential-lateness", NULL };
   g_auto (WeftArrangement) arrangement = { 0 };
+  g_auto (WeftSubject) subject = { 0 };
   g_autoptr (WeftLogical) logical = NULL;
   g_autoptr (WeftStepChart) chart = NULL;
   g_autofree guint32 *clusters = NULL;
   guint kind = WEFT_STEPS_ALIGNED;
   guint colouring = weft_colouring_get_default (trace);
 
-  if (is_tinted (self))
+  if (self->subject.metric != NULL || self->subject.per != NULL)
     return weft_fail (error, WEFT_ERROR_USAGE,
-                      _ ("--filter, --metric and --per do not apply to the Logical view"));
-  if (!weft_cli_parse_choice ("--steps", self->steps, kinds, &kind, error)
+                      _ ("--metric and --per do not apply to the Logical view"));
+  if ((is_tinted (self) && !weft_subject_options_apply (&self->subject, trace, &subject, error))
+      || !weft_cli_parse_choice ("--steps", self->steps, kinds, &kind, error)
       || !weft_cli_parse_choice ("--colour", self->colour, colourings, &colouring, error)
       || (logical = weft_logical_new (trace, error)) == NULL)
     return FALSE;
 
   weft_cli_warn_of_cycles (logical->steps[kind]);
-  chart = weft_step_chart_new (logical, kind, colouring);
+  chart = weft_step_chart_new (logical, kind, colouring, subject.filter);
 
   weft_arrangement_init (&arrangement);
   arrangement.has_only_lanes = TRUE;
+  arrangement.kept_lanes = subject.filter != NULL ? subject.filter->lanes : NULL;
   if (weft_trace_get_n_lanes (trace) >= WEFT_LANES_WORTH_CLUSTERING && !self->expands)
     arrangement.clusters = clusters = weft_cluster_lanes (logical);
 

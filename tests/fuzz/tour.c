@@ -139,8 +139,8 @@ static void
 visit_logical (WeftTrace *trace, GRand *dice)
 {
   g_autoptr (WeftLogical) logical = weft_logical_new (trace, NULL);
-  g_autoptr (WeftStepChart) chart =
-      weft_step_chart_new (logical, g_rand_boolean (dice), weft_colouring_get_default (trace));
+  g_autoptr (WeftStepChart) chart = weft_step_chart_new (logical, g_rand_boolean (dice),
+                                                         weft_colouring_get_default (trace), NULL);
   g_autofree guint32 *clusters = weft_cluster_lanes (logical);
   g_auto (WeftArrangement) arrangement = { 0 };
 

@@ -84,6 +84,44 @@ test_filter (void)
 }
 
 static void
+test_logical_filter (void)
+{
+  WeftWindow *window = weft_test_window_open (TRACE);
+  WeftSession *session = weft_test_window_get_session (window);
+  WeftLaneCanvas *canvas;
+  const WeftScene *scene;
+  guint32 n_all, n_linked, n_shown = 0, hidden = WEFT_NONE;
+
+  weft_test_click_widget (weft_test_find_label (window, "Logical"));
+  canvas = get_lane_canvas (window, "logical");
+  scene = weft_lane_canvas_get_scene (canvas);
+  weft_scene_get_shown_endpoints (scene, 1, &n_all);
+
+  search (window, "sender=1 rank=1..2", "8 events");
+  weft_test_click_widget (weft_test_find_label (window, "Use as Filter"));
+  weft_test_wait_for (weft_scene_get_filter (scene) != NULL);
+  g_assert_cmpuint (scene->rows->row_of_lane[0], ==, WEFT_NONE);
+  for (guint32 row = 0; row < n_all; row++)
+    if (weft_step_chart_shows (scene->chart, (WeftEndpointRef){ 1, row }))
+      n_shown++;
+    else
+      hidden = row;
+  weft_scene_get_shown_endpoints (scene, 1, &n_linked);
+  g_assert_cmpuint (n_shown, ==, 8);
+  g_assert_cmpuint (n_linked, ==, 8);
+
+  weft_test_input (GTK_WIDGET (window), "key Escape");
+  click_lane (canvas, 1, (double) weft_scene_get_endpoint_positions (scene, 1)[hidden]);
+  g_assert_cmpint (weft_session_get_selection (session).kind, ==, WEFT_REF_NONE);
+
+  weft_test_click_widget (weft_test_find_label (window, "Remove Filter"));
+  weft_test_wait_for (weft_scene_get_filter (scene) == NULL);
+  g_assert_cmpuint (scene->rows->row_of_lane[0], !=, WEFT_NONE);
+
+  weft_test_window_close (window);
+}
+
+static void
 add_bookmark (WeftWindow *window, const char *name)
 {
   weft_test_input (GTK_WIDGET (window), "key ctrl+b");
@@ -176,6 +214,7 @@ main (int argc, char **argv)
 
   g_test_add_func ("/search-pane/search", test_search);
   g_test_add_func ("/search-pane/filter", test_filter);
+  g_test_add_func ("/search-pane/logical-filter", test_logical_filter);
   g_test_add_func ("/search-pane/bookmarks", test_bookmarks);
   g_test_add_func ("/search-pane/bookmarks/version-1", test_version_1);
   g_test_add_func ("/search-pane/bookmarks/later-version", test_later_version);

@@ -184,6 +184,15 @@ on_overlay_changed (WeftLaneCanvas *self, WeftDiagnostician *diagnostician)
 }
 
 static void
+follow_filter (WeftLaneCanvas *self)
+{
+  const WeftCriteria *filter = weft_scene_get_filter (&self->scene);
+
+  self->arrangement.kept_lanes = filter != NULL ? filter->lanes : NULL;
+  _weft_lane_canvas_rearrange (self);
+}
+
+static void
 follow_tint (WeftLaneCanvas *self)
 {
   WeftTint *tint =
@@ -191,9 +200,7 @@ follow_tint (WeftLaneCanvas *self)
 
   g_clear_pointer (&self->scene.tint, weft_tint_unref);
   self->scene.tint = tint != NULL ? weft_tint_ref (tint) : NULL;
-  self->arrangement.kept_lanes =
-      tint != NULL && tint->subject.filter != NULL ? tint->subject.filter->lanes : NULL;
-  _weft_lane_canvas_rearrange (self);
+  follow_filter (self);
 }
 
 static void
@@ -505,7 +512,7 @@ weft_lane_canvas_set_chart (WeftLaneCanvas *self, WeftStepChart *chart)
       || weft_step_chart_get_extent (self->scene.chart) != weft_step_chart_get_extent (chart);
   g_clear_pointer (&self->scene.chart, weft_step_chart_unref);
   self->scene.chart = weft_step_chart_ref (chart);
-  lay_out (self);
+  follow_filter (self);
 }
 
 /**

@@ -4,6 +4,7 @@
 
 #include "analysis/weft-clusters.h"
 #include "app/lanes/weft-transcript-list.h"
+#include "app/search/weft-finder.h"
 #include "app/weft-causality.h"
 #include "app/weft-job.h"
 #include "model/weft-transcript.h"
@@ -27,6 +28,7 @@ typedef struct
   WeftLogical *logical;
   WeftStepKind kind;
   WeftColouring colouring;
+  WeftCriteria *filter;
   gboolean wants_clusters;
   WeftStepChart *chart;
   guint32 *clusters;
@@ -39,7 +41,7 @@ run_chart_job (gpointer data, GCancellable *cancellable)
 {
   ChartJob *job = data;
 
-  job->chart = weft_step_chart_new (job->logical, job->kind, job->colouring);
+  job->chart = weft_step_chart_new (job->logical, job->kind, job->colouring, job->filter);
   if (job->wants_clusters)
     job->clusters = weft_cluster_lanes (job->logical);
 }
@@ -67,6 +69,7 @@ free_chart_job (gpointer data)
 
   weft_logical_unref (job->logical);
   g_clear_pointer (&job->chart, weft_step_chart_unref);
+  g_clear_pointer (&job->filter, weft_criteria_unref);
   g_free (job->clusters);
   g_free (job);
 }
@@ -86,6 +89,8 @@ update_chart (WeftLogicalView *self)
     return;
 
   job.logical = weft_logical_ref (self->logical);
+  job.filter =
+      weft_finder_dup_filter (weft_finder_for_session (weft_view_get_session (WEFT_VIEW (self))));
   weft_job_slot_start (&self->slot, &type, self, g_memdup2 (&job, sizeof job));
 }
 
@@ -123,6 +128,8 @@ weft_logical_view_constructed (GObject *object)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->clusters_button, "toggled", G_CALLBACK (update_chart), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (weft_finder_for_session (session), "filter-changed",
+                           G_CALLBACK (update_chart), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (causality, "changed", G_CALLBACK (on_causality_changed), self,
                            G_CONNECT_SWAPPED);
 

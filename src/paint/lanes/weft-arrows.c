@@ -204,7 +204,7 @@ add_lane (Collector *self, WeftPlotCache *cache, WeftLaneId lane)
   WeftRange view = self->view;
   WeftRowRange in_view = get_endpoints_in_view (
       self, lane, weft_scene_get_endpoint_positions (self->scene, lane), count);
-  const WeftCriteria *filter = self->scene->tint != NULL ? self->scene->tint->subject.filter : NULL;
+  const WeftCriteria *filter = weft_scene_get_filter (self->scene);
 
   for (guint32 first = 0; first < count && is_within_budget (self);
        first += MIN (WEFT_REACH_STRIDE, count - first))

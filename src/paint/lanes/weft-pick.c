@@ -130,14 +130,15 @@ pick_step (const WeftScene *self, WeftLaneId lane, double x)
   guint32 row = find_nearest (self, lane, positions, count, x,
                               radius > 0 ? radius + 1
                                          : MAX (self->viewport.width / self->viewport.length, 1));
+  gboolean is_operation = row != WEFT_NONE;
 
-  if (row != WEFT_NONE)
-    return weft_endpoint_to_ref (
-        (WeftEndpointRef){ lane, weft_times_count_before (positions, count, positions[row]) });
+  row = weft_times_count_before (positions, count,
+                                 is_operation ? positions[row]
+                                              : weft_scene_get_position (self, lane, x) + 1);
+  if (row >= count || !weft_step_chart_shows (self->chart, (WeftEndpointRef){ lane, row }))
+    return nothing;
 
-  row = weft_times_count_before (positions, count, weft_scene_get_position (self, lane, x) + 1);
-
-  return row < count ? (WeftRef){ WEFT_REF_COMPUTATION, lane, 0, row } : nothing;
+  return (WeftRef){ is_operation ? WEFT_REF_ENDPOINT : WEFT_REF_COMPUTATION, lane, 0, row };
 }
 
 /* What fills @row at @x: a span, a counter's sample, an operation; failing that, an instant. */

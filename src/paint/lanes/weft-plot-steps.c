@@ -82,7 +82,7 @@ paint_diagram (WeftPen *pen, const WeftBand *band, WeftLaneId lane, double radiu
         double left =
             MAX (weft_scene_get_x (scene, lane, own.row == 0 ? 0 : positions[own.row - 1]), 0);
 
-        if (!weft_causes_ticks (causes, own))
+        if (!weft_causes_ticks (causes, own) || !weft_step_chart_shows (scene->chart, own))
           continue;
 
         if (part == WEFT_PART_OPERATION)

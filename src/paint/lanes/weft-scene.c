@@ -89,11 +89,24 @@ weft_scene_get_instants (const WeftScene *self, WeftLaneId lane)
 const WeftTime *
 weft_scene_get_shown_endpoints (const WeftScene *self, WeftLaneId lane, guint32 *count)
 {
+  if (self->chart != NULL)
+    return weft_step_chart_get_linked_positions (self->chart, lane, count);
+
   *count = self->tint != NULL ? self->tint->lanes[lane].n_endpoints
                               : weft_trace_get_lane (self->trace, lane)->endpoints.count;
 
   return self->tint != NULL ? self->tint->lanes[lane].endpoint_times
                             : weft_scene_get_endpoint_positions (self, lane);
+}
+
+/* %NULL if there is none. */
+const WeftCriteria *
+weft_scene_get_filter (const WeftScene *self)
+{
+  if (self->chart != NULL)
+    return weft_step_chart_get_filter (self->chart);
+
+  return self->tint != NULL ? self->tint->subject.filter : NULL;
 }
 
 const WeftTime *

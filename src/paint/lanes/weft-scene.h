@@ -51,6 +51,7 @@ const WeftTrack *weft_scene_get_track (const WeftScene *self, WeftLaneId lane, g
 const WeftInstants *weft_scene_get_instants (const WeftScene *self, WeftLaneId lane);
 const WeftTime *
 weft_scene_get_shown_endpoints (const WeftScene *self, WeftLaneId lane, guint32 *count);
+const WeftCriteria *weft_scene_get_filter (const WeftScene *self);
 const WeftTime *weft_scene_get_endpoint_positions (const WeftScene *self, WeftLaneId lane);
 WeftRange weft_scene_get_lane_range (const WeftScene *self, WeftLaneId lane, WeftRange view);
 WeftRange weft_scene_get_range (const WeftScene *self, WeftRef ref);

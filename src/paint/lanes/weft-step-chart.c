@@ -34,6 +34,8 @@ typedef struct
 {
   WeftTrack track;
   WeftTime *positions;
+  const WeftTime *linked_positions; /* of the endpoints whose links the filter keeps */
+  guint32 n_linked;
   float *values; /* by endpoint and part, while the chart is made */
   float greatest;
   const WeftHotSpot *hot_spots;
@@ -45,6 +47,7 @@ struct _WeftStepChart
   WeftLogical *logical;
   WeftStepKind kind;
   WeftColouring colouring;
+  WeftCriteria *filter;
   WeftArena *arena;
   Lane *lanes;
   double greatest;
@@ -112,6 +115,45 @@ weft_step_chart_get_shade (const WeftStepChart *self, WeftEndpointRef endpoint, 
                                         : measure (self, endpoint, part));
 }
 
+/* An operation goes with its message and with its call, and takes the computation before it along.
+ */
+gboolean
+weft_step_chart_shows (const WeftStepChart *self, WeftEndpointRef endpoint)
+{
+  const WeftLane *lane;
+  guint32 call;
+
+  if (self->filter == NULL)
+    return TRUE;
+
+  lane = weft_trace_get_lane (self->filter->trace, endpoint.lane);
+  call = weft_lane_find_call (lane, endpoint.row);
+
+  return weft_criteria_accepts_lane (self->filter, endpoint.lane)
+         && weft_criteria_accepts_endpoint (self->filter, endpoint)
+         && (call == WEFT_NONE
+             || weft_criteria_accepts_call (self->filter, weft_track_get_name (lane->tracks, call),
+                                            (WeftRef){ WEFT_REF_SPAN, endpoint.lane, 0, call }));
+}
+
+static void
+list_linked (WeftStepChart *self, WeftLaneId id)
+{
+  Lane *lane = &self->lanes[id];
+  g_auto (WeftVector) kept = { 0 };
+
+  lane->linked_positions = lane->positions;
+  lane->n_linked = self->logical->causes->lanes[id].count;
+  if (self->filter == NULL)
+    return;
+
+  for (guint32 row = 0; row < lane->n_linked; row++)
+    if (weft_criteria_accepts_endpoint (self->filter, (WeftEndpointRef){ id, row }))
+      *weft_vector_push (&kept, WeftTime) = lane->positions[row];
+  lane->n_linked = kept.length;
+  lane->linked_positions = weft_arena_take (self->arena, &kept, sizeof (WeftTime));
+}
+
 static void
 measure_lane (guint id, gpointer data)
 {
@@ -174,7 +216,9 @@ lay_out_lane (guint id, gpointer data)
       if (range.begin < end || range.end <= range.begin || !weft_causes_ticks (causes, endpoint))
         continue;
 
-      shade = weft_step_chart_get_shade (self, endpoint, cell % WEFT_N_PARTS);
+      shade = weft_step_chart_shows (self, endpoint)
+                  ? weft_step_chart_get_shade (self, endpoint, cell % WEFT_N_PARTS)
+                  : WEFT_CATEGORY_NONE;
       if (shade != current)
         weft_track_builder_add_edge (
             &builder, range.begin, weft_track_make_word (shade, builder.times.length % 2 == 0), 0);
@@ -193,6 +237,7 @@ lay_out_lane (guint id, gpointer data)
   lane->n_hot_spots = hot_spots.length;
   lane->hot_spots = weft_arena_take (self->arena, &hot_spots, sizeof (WeftHotSpot));
   g_clear_pointer (&lane->values, g_free);
+  list_linked (self, id);
 }
 
 static void
@@ -215,11 +260,15 @@ choose_colours (WeftStepChart *self, const WeftPalette *palette)
 
 /**
  * weft_step_chart_new:
+ * @filter: (nullable): leaves things out, and moves nothing
  *
  * Returns: (transfer full)
  */
 WeftStepChart *
-weft_step_chart_new (WeftLogical *logical, WeftStepKind kind, WeftColouring colouring)
+weft_step_chart_new (WeftLogical *logical,
+                     WeftStepKind kind,
+                     WeftColouring colouring,
+                     WeftCriteria *filter)
 {
   WeftStepChart *self = g_atomic_rc_box_new (WeftStepChart);
   guint n_lanes = logical->causes->n_lanes;
@@ -228,6 +277,7 @@ weft_step_chart_new (WeftLogical *logical, WeftStepKind kind, WeftColouring colo
   *self = (WeftStepChart){ .logical = weft_logical_ref (logical),
                            .kind = kind,
                            .colouring = colouring,
+                           .filter = filter != NULL ? weft_criteria_ref (filter) : NULL,
                            .arena = weft_arena_new (),
                            .greatest = 1 };
   self->lanes = weft_arena_array (self->arena, Lane, n_lanes);
@@ -263,6 +313,7 @@ weft_step_chart_finalize (gpointer data)
   WeftStepChart *self = data;
 
   weft_logical_unref (self->logical);
+  g_clear_pointer (&self->filter, weft_criteria_unref);
   weft_arena_unref (self->arena);
   g_free (self->scale_label);
 }
@@ -302,6 +353,20 @@ const WeftTime *
 weft_step_chart_get_positions (const WeftStepChart *self, WeftLaneId lane)
 {
   return self->lanes[lane].positions;
+}
+
+const WeftCriteria *
+weft_step_chart_get_filter (const WeftStepChart *self)
+{
+  return self->filter;
+}
+
+const WeftTime *
+weft_step_chart_get_linked_positions (const WeftStepChart *self, WeftLaneId lane, guint32 *count)
+{
+  *count = self->lanes[lane].n_linked;
+
+  return self->lanes[lane].linked_positions;
 }
 
 const WeftHotSpot *

@@ -3,6 +3,7 @@
 #include "analysis/weft-cone.h"
 #include "analysis/weft-logical.h"
 #include "paint/weft-legend.h"
+#include "search/weft-criteria.h"
 
 G_BEGIN_DECLS
 
@@ -35,8 +36,10 @@ typedef struct
 
 WeftColouring weft_colouring_get_default (WeftTrace *trace);
 
-WeftStepChart *
-weft_step_chart_new (WeftLogical *logical, WeftStepKind kind, WeftColouring colouring);
+WeftStepChart *weft_step_chart_new (WeftLogical *logical,
+                                    WeftStepKind kind,
+                                    WeftColouring colouring,
+                                    WeftCriteria *filter);
 WeftStepChart *weft_step_chart_ref (WeftStepChart *self);
 void weft_step_chart_unref (WeftStepChart *self);
 
@@ -45,6 +48,10 @@ WeftTime weft_step_chart_get_extent (const WeftStepChart *self);
 const char *weft_step_chart_get_axis_title (const WeftStepChart *self);
 const WeftTrack *weft_step_chart_get_track (const WeftStepChart *self, WeftLaneId lane);
 const WeftTime *weft_step_chart_get_positions (const WeftStepChart *self, WeftLaneId lane);
+const WeftCriteria *weft_step_chart_get_filter (const WeftStepChart *self);
+gboolean weft_step_chart_shows (const WeftStepChart *self, WeftEndpointRef endpoint);
+const WeftTime *
+weft_step_chart_get_linked_positions (const WeftStepChart *self, WeftLaneId lane, guint32 *count);
 const WeftHotSpot *
 weft_step_chart_get_hot_spots (const WeftStepChart *self, WeftLaneId lane, guint32 *count);
 WeftCategory
