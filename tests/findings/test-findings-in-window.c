@@ -6,7 +6,8 @@
 #define LATE "data/samples/eztrace-late"
 #define MILLISECOND 1e6
 #define FINDING                                                                                    \
-  "Rank 2 spent 400 ms longer in step 5; 5 ranks waited 2.00 s in total. The time passed before "  \
+  "P#2 (rank 2) spent 400 ms longer in step 5; 5 ranks waited 2.00 s in total. The time passed "   \
+  "before "                                                                                        \
   "MPI_Send."
 
 /* Of the plot as it is now, at @position on the axis and @drop rows below the middle of @lane. */

@@ -56,6 +56,28 @@ test_noise_is_no_finding (void)
     }
 }
 
+static void
+test_overhead_is_not_balance (void)
+{
+  Script script = script_begin (2, SCRIPT_RANKS);
+  g_autoptr (WeftTrace) trace = NULL;
+  g_autoptr (WeftDiagnosis) diagnosis = NULL;
+
+  for (WeftLaneId lane = 0; lane < 2; lane++)
+    {
+      script_span (&script, lane, "MPI_Init", WEFT_CATEGORY_MPI, 99 * MILLISECOND);
+      script_work (&script, lane, MILLISECOND);
+    }
+  script_receive (&script, 0, 1, script_send (&script, 0, 1));
+  trace = script_finish (&script);
+  diagnosis = weft_diagnosis_new (trace);
+
+  g_assert_false (diagnosis->is_balanced);
+  g_assert_cmpstr (diagnosis->notes->pdata[0], ==,
+                   "No thread does useful work for more than 1.0% of the run. MPI_Init takes 99.0% "
+                   "of the threads’ time.");
+}
+
 static WeftTime
 delay_once (WeftLaneId lane, guint step)
 {
@@ -305,6 +327,7 @@ main (int argc, char **argv)
 {
   weft_test_init (&argc, &argv);
 
+  g_test_add_func ("/findings/overhead-is-not-balance", test_overhead_is_not_balance);
   g_test_add_func ("/findings/noise-is-no-finding", test_noise_is_no_finding);
   g_test_add_func ("/findings/delay-travels-far", test_delay_travels_far);
   g_test_add_func ("/findings/repeats-are-merged", test_repeats_are_merged);

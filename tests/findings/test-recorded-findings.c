@@ -29,7 +29,8 @@ test_planted_causes (void)
     const char *words;
     double seconds;
   } cases[] = {
-    { LATE, "late-sender", 2, "Rank 2 spent 400 ms longer in step 5; 5 ranks waited 2.00 s", 2 },
+    { LATE, "late-sender", 2, "P#2 (rank 2) spent 400 ms longer in step 5; 5 ranks waited 2.00 s",
+      2 },
     { PLANTED "ring-late", "late-sender", 3, "longer in step 5", 1.5 },
     { PLANTED "ssend-late-receiver", "late-receiver", 3, "300 ms longer in step 5", 1.5 },
     { PLANTED "waitall-late", "late-sender", 3, "300 ms longer in step 5", 1.5 },
@@ -195,7 +196,7 @@ test_json (void)
 
   g_assert_cmpint (run.status, ==, 0);
   g_assert_true (g_regex_match_simple (
-      "^{\\s+\"findings\": \\[\\s+{\"kind\": \"late-sender\", \"summary\": \"Rank 2 [^\"]+\", "
+      "^{\\s+\"findings\": \\[\\s+{\"kind\": \"late-sender\", \"summary\": \"P#2 [^\"]+\", "
       "\"cost_ns\": (199|200)\\d{7}, \"begin_ns\": 12\\d{7}, \"end_ns\": 52\\d{7}, \"lane\": 2, "
       "\"rank\": 2}\\s+],",
       run.output, 0, 0));

@@ -12,6 +12,9 @@
 
 #define GOOD_BALANCE 0.8
 
+/* The share of the run that the busiest thread has to spend on useful work or on waiting. */
+#define LEAST_USE 0.5
+
 static double
 sum_waiting (const WeftWaits *waits)
 {
@@ -56,6 +59,27 @@ add_doubts (WeftDiagnosis *self)
                                       100 * scattered / waits->thread_time));
 }
 
+/* Work that is evenly spread is no news if there is hardly any. */
+static void
+note_overhead (WeftDiagnosis *self, WeftEfficiency efficiency)
+{
+  const WeftWaits *waits = self->waits;
+  double ticks;
+  WeftNameId name;
+
+  if (efficiency.communication + sum_waiting (waits) / waits->thread_time >= LEAST_USE
+      || (name = weft_find_main_overhead (waits->trace, &ticks)) == 0)
+    return;
+
+  g_ptr_array_add (
+      self->notes,
+      g_strdup_printf (_ ("No thread does useful work for more than %.1f%% of the run. "
+                          "%s takes %.1f%% of the threads’ time."),
+                       100 * efficiency.communication,
+                       weft_catalog_get_name_text (weft_trace_get_catalog (waits->trace), name),
+                       100 * ticks / waits->thread_time));
+}
+
 /**
  * weft_diagnosis_new:
  * @trace: with repaired clocks; weft_trace_is_parallel() holds for it
@@ -68,6 +92,7 @@ weft_diagnosis_new (WeftTrace *trace)
   WeftDiagnosis *self = g_atomic_rc_box_new0 (WeftDiagnosis);
   g_autoptr (WeftTrace) aligned = weft_remove_skew (trace);
   g_autoptr (WeftHabits) habits = NULL;
+  WeftEfficiency efficiency = weft_measure_efficiency (trace, (WeftRange){ 0, G_MAXINT64 });
   WeftFinding finding;
 
   self->waits = weft_waits_new (aligned);
@@ -88,9 +113,9 @@ weft_diagnosis_new (WeftTrace *trace)
 
   self->notes = g_ptr_array_new_with_free_func (g_free);
   add_doubts (self);
+  note_overhead (self, efficiency);
   self->is_balanced =
-      self->findings->len == 0 && self->notes->len == 0
-      && weft_measure_efficiency (trace, (WeftRange){ 0, G_MAXINT64 }).load_balance >= GOOD_BALANCE;
+      self->findings->len == 0 && self->notes->len == 0 && efficiency.load_balance >= GOOD_BALANCE;
   if (weft_trace_get_recorded (aligned) != aligned)
     g_ptr_array_add (self->notes, g_strdup (_ ("These results rest on repaired clocks.")));
 

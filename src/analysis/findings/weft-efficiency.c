@@ -2,6 +2,7 @@
 
 #include "analysis/findings/weft-efficiency.h"
 
+#include "analysis/findings/weft-self-times.h"
 #include "analysis/findings/weft-waits.h"
 
 #define PARALLEL_OVERHEAD                                                                          \
@@ -101,4 +102,42 @@ weft_measure_efficiency (WeftTrace *trace, WeftRange range)
   weft_measure_efficiencies (trace, (WeftTime[]){ CLAMP (range.begin, 0, end), end }, 1, &figures);
 
   return figures;
+}
+
+/**
+ * weft_find_main_overhead:
+ * @ticks: (out): its self time, summed over the threads
+ *
+ * Returns: the name that takes the most time that is not useful, or 0
+ */
+WeftNameId
+weft_find_main_overhead (WeftTrace *trace, double *ticks)
+{
+  g_autofree double *sums =
+      g_new0 (double, weft_catalog_get_n_names (weft_trace_get_catalog (trace)));
+  WeftNameId most = 0;
+
+  *ticks = 0;
+  for (WeftLaneId lane = 0; lane < weft_trace_get_n_lanes (trace); lane++)
+    {
+      g_auto (WeftKeyedRows) times = { 0 };
+
+      if (is_thread (trace, lane))
+        weft_self_times_add (&times, trace, lane,
+                             (WeftRange){ 0, weft_trace_get_duration (trace) });
+
+      for (gsize i = 0; i < times.rows.length; i++)
+        {
+          const WeftSelfTime *own = &weft_vector_index (&times.rows, WeftSelfTime, i);
+          double sum = sums[weft_name_id_get_index (own->name)] += (double) own->time;
+
+          if ((NOT_USEFUL >> weft_name_id_get_category (own->name) & 1) != 0 && sum > *ticks)
+            {
+              most = own->name;
+              *ticks = sum;
+            }
+        }
+    }
+
+  return most;
 }

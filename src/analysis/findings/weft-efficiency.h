@@ -20,6 +20,7 @@ typedef struct
 } WeftEfficiency;
 
 gboolean weft_trace_is_parallel (WeftTrace *trace);
+WeftNameId weft_find_main_overhead (WeftTrace *trace, double *ticks);
 WeftEfficiency weft_measure_efficiency (WeftTrace *trace, WeftRange range);
 void weft_measure_efficiencies (WeftTrace *trace,
                                 const WeftTime *bounds,

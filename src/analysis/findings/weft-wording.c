@@ -64,12 +64,17 @@ format_time (WeftTrace *trace, double ticks)
                                   MAX (pow (10, floor (log10 (nanoseconds)) - 2), 1));
 }
 
+/* As its lane is labelled, and with the rank unless the label already speaks of one. */
 static char *
 dup_culprit (WeftTrace *trace, WeftLaneId lane)
 {
-  return weft_lane_is_rank (trace, lane)
-             ? g_strdup_printf (_ ("Rank %u"), weft_trace_get_lane_info (trace, lane)->rank)
-             : weft_trace_dup_lane_label (trace, lane);
+  g_autofree char *label = weft_trace_dup_lane_label (trace, lane);
+
+  if (!weft_lane_is_rank (trace, lane)
+      || g_regex_match_simple ("rank", label, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    return g_steal_pointer (&label);
+
+  return g_strdup_printf (_ ("%s (rank %u)"), label, weft_trace_get_lane_info (trace, lane)->rank);
 }
 
 static char *
