@@ -1,6 +1,7 @@
 app_sources = files(
   'weft-application.c',
   'weft-causality.c',
+  'weft-conversions.c',
   'weft-files.c',
   'weft-job.c',
   'weft-live-bar.c',

@@ -11,6 +11,7 @@
 #include "app/opening/weft-watch.h"
 #include "app/search/weft-bookmarks.h"
 #include "app/views/weft-menu.h"
+#include "app/weft-conversions.h"
 #include "app/weft-files.h"
 #include "app/weft-live-bar.h"
 #include "app/weft-place.h"
@@ -28,6 +29,7 @@ struct _WeftWindow
   AdwWindowTitle *window_title;
   GtkStackSwitcher *switcher;
   GtkWidget *trace_buttons;
+  GMenu *conversions;
   GtkMenuButton *menu_button;
   GMenuModel *main_menu;
   GMenu *recent_menu;
@@ -83,6 +85,9 @@ set_content (WeftWindow *self, gpointer content)
       self->switcher, self->workspace != NULL ? weft_workspace_get_stack (self->workspace) : NULL);
   gtk_widget_set_visible (self->trace_buttons, self->workspace != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", self->workspace != NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.convert", self->workspace != NULL);
+  if (self->workspace != NULL && g_menu_model_get_n_items (G_MENU_MODEL (self->conversions)) == 0)
+    weft_conversions_list (self->conversions, "win.convert");
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.details", self->workspace != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.save-graphs", FALSE);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload", self->files != NULL);
@@ -471,6 +476,15 @@ activate_options (GtkWidget *self, const char *name, GVariant *parameter)
 }
 
 static void
+activate_convert (GtkWidget *self, const char *name, GVariant *id)
+{
+  WeftWorkspace *workspace = WEFT_WINDOW (self)->workspace;
+
+  weft_conversion_ask (GTK_WIDGET (workspace), weft_workspace_get_session (workspace),
+                       g_variant_get_string (id, NULL));
+}
+
+static void
 activate_export (GtkWidget *self, const char *name, GVariant *parameter)
 {
   WeftView *view = weft_workspace_get_current_view (WEFT_WINDOW (self)->workspace);
@@ -568,6 +582,7 @@ weft_window_class_init (WeftWindowClass *klass)
   gtk_widget_class_install_action (widget_class, "win.reload", NULL, activate_reload);
   gtk_widget_class_install_action (widget_class, "win.options", NULL, activate_options);
   gtk_widget_class_install_action (widget_class, "win.export", NULL, activate_export);
+  gtk_widget_class_install_action (widget_class, "win.convert", "s", activate_convert);
   gtk_widget_class_install_action (widget_class, "win.save-graphs", NULL, activate_save_graphs);
   gtk_widget_class_install_action (widget_class, "win.details", NULL, activate_details);
   gtk_widget_class_install_action (widget_class, "win.view", "s", activate_view);
@@ -577,6 +592,7 @@ weft_window_class_init (WeftWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, window_title);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, switcher);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, trace_buttons);
+  gtk_widget_class_bind_template_child (widget_class, WeftWindow, conversions);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, menu_button);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, main_menu);
   gtk_widget_class_bind_template_child (widget_class, WeftWindow, recent_menu);

@@ -6,6 +6,7 @@
 
 #include "app/statistics/weft-chart-canvas.h"
 #include "app/statistics/weft-report-view.h"
+#include "app/weft-conversions.h"
 
 #define TRACE "data/samples/eztrace-late/eztrace_log.otf2"
 
@@ -140,6 +141,29 @@ test_every_report (void)
   weft_test_window_close (window);
 }
 
+static void
+test_conversion (void)
+{
+  WeftWindow *window = weft_test_window_open (TRACE);
+  WeftSession *session = weft_test_window_get_session (window);
+  g_autofree char *path = weft_test_scratch_path ("run.json");
+  g_autofree char *saved = g_strconcat ("Saved ", path, NULL);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (WeftTrace) copy = NULL;
+
+  weft_test_input (GTK_WIDGET (window), "key F10");
+  weft_test_wait_for (weft_test_find_label (window, "Save as Trace for Perfetto…") != NULL);
+  weft_test_input (GTK_WIDGET (window), "key Escape");
+
+  weft_conversion_save (session, "chrome", file);
+  weft_test_wait_for (weft_test_find_label (window, saved) != NULL);
+  copy = weft_test_load (path);
+  g_assert_cmpuint (weft_trace_get_counts (copy)->messages, ==,
+                    weft_trace_get_counts (weft_session_get_trace (session))->messages);
+
+  weft_test_window_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -148,6 +172,7 @@ main (int argc, char **argv)
   g_test_add_func ("/range/follows-zoom", test_follows_zoom);
   g_test_add_func ("/range/cell-to-message", test_cell_to_message);
   g_test_add_func ("/range/every-report", test_every_report);
+  g_test_add_func ("/range/conversion", test_conversion);
 
   return weft_test_window_run ();
 }
