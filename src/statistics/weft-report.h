@@ -14,7 +14,8 @@ typedef enum
   WEFT_CHART_FLAME,  /* of @tree, whose frames are the first rows */
   WEFT_CHART_BARS,   /* one of @marks for each row, a #WeftBar, labelled by the first column */
   WEFT_CHART_MATRIX, /* one of @marks for each row, a #WeftMatrixCell, in order */
-  WEFT_CHART_POINTS, /* one of @marks for each row, a double: its place along @axis_column */
+  WEFT_CHART_POINTS, /* one of @marks for each row, a double: where it lies along @axis_column, from
+                        0 to 1 */
 } WeftChartKind;
 
 typedef struct
@@ -35,6 +36,7 @@ typedef struct
  * @note: (nullable): says what is left out
  * @value_column: the one that the chart shows
  * @is_ranking: the first bars matter most, so the rest may be out of sight
+ * @is_logarithmic: the axis of points is
  * @labels: (element-type utf8): along each side of a matrix, or an axis of texts
  *
  * One page of statistics: a table, and what it takes to chart it. It never changes, and any thread
@@ -49,6 +51,7 @@ typedef struct
   guint value_column;
   guint axis_column;
   gboolean is_ranking;
+  gboolean is_logarithmic;
   WeftCallTree *tree;
   WeftVector marks;
   GPtrArray *labels;

@@ -8,6 +8,9 @@
 #include "statistics/weft-report-private.h"
 #include "util/weft-key-table.h"
 
+/* Job sizes double, and would crowd at one end of an axis that spans more than this factor. */
+#define WIDEST_LINEAR_SPAN 10
+
 /* A key of the metadata. @n_values counts the lack of one as a value. */
 typedef struct
 {
@@ -189,6 +192,26 @@ add_run (WeftReport *self, WeftProfile *profile, const GArray *keys, const WeftT
   weft_table_add_row (self->table, WEFT_NONE, tally->example, cells);
 }
 
+static void
+scale_axis (WeftReport *self)
+{
+  double *places = self->marks.data;
+  double low = HUGE_VAL, high = -HUGE_VAL;
+
+  for (gsize i = 0; i < self->marks.length; i++)
+    {
+      low = fmin (low, places[i]);
+      high = fmax (high, places[i]);
+    }
+
+  self->is_logarithmic = low > 0 && high > WIDEST_LINEAR_SPAN * low;
+  for (gsize i = 0; i < self->marks.length; i++)
+    if (self->is_logarithmic)
+      places[i] = log (places[i] / low) / log (high / low);
+    else if (!isnan (places[i]))
+      places[i] = high > low ? (places[i] - low) / (high - low) : 0.5;
+}
+
 /* Along an axis of texts, each has a place of its own. */
 static void
 place_points (WeftReport *self)
@@ -218,14 +241,24 @@ _weft_report_runs (WeftReport *self,
   g_autoptr (GArray) keys = weft_runs_list_keys (self->trace);
   WeftProfile *chosen = weft_subject_get_profile (subject);
   const char *metric = weft_profile_get_metric_name (chosen, subject->metric);
+  g_autofree char *title = g_strdup_printf (
+      "%s · %s",
+      subject->region != 0 ? weft_trace_get_string (self->trace, subject->region) : _ ("All calls"),
+      metric);
   WeftSubject run = *subject;
 
   _weft_report_add_column (self, "run", _ ("Run"), WEFT_UNIT_TEXT);
-  _weft_report_add_column (
-      self, "total",
-      subject->region != 0 ? weft_trace_get_string (self->trace, subject->region) : _ ("All calls"),
-      weft_profile_get_metric (chosen, subject->metric)->nanoseconds > 0 ? WEFT_UNIT_NANOSECONDS
-                                                                         : WEFT_UNIT_PLAIN);
+  _weft_report_add_column (self, "total", title,
+                           weft_profile_get_metric (chosen, subject->metric)->nanoseconds > 0
+                               ? WEFT_UNIT_NANOSECONDS
+                               : WEFT_UNIT_PLAIN);
+
+  /* The key that is plotted comes first. */
+  for (guint i = 1; i < keys->len; i++)
+    if (g_array_index (keys, WeftStringId, i) == subject->axis)
+      g_array_prepend_val (g_array_remove_index (keys, i), subject->axis);
+  self->axis_column = keys->len > 0 ? 2 : 0;
+
   for (guint i = 0; i < keys->len; i++)
     {
       WeftStringId key = g_array_index (keys, WeftStringId, i);
@@ -234,8 +267,6 @@ _weft_report_runs (WeftReport *self,
       _weft_report_add_column (self, name, name,
                                survey_key (profiles, key).is_numeric ? WEFT_UNIT_PLAIN
                                                                      : WEFT_UNIT_TEXT);
-      if (i == 0 || key == subject->axis)
-        self->axis_column = 2 + i;
     }
 
   run.part = WEFT_PROFILE_ALL_PARTS;
@@ -252,6 +283,7 @@ _weft_report_runs (WeftReport *self,
   self->chart = WEFT_CHART_POINTS;
   self->value_column = 1;
   place_points (self);
+  scale_axis (self);
 
   return TRUE;
 }

@@ -1,5 +1,6 @@
 programs = {
   'compare': {'window': true, 'sources': files('random-calls.c')},
+  'counter-controls': {'window': true, 'sources': files('random-calls.c')},
   'devices': {'sources': files('random-calls.c')},
   'path-tree': {},
   'range-view': {'window': true},

@@ -134,7 +134,7 @@ test_many_runs (void)
   report = wait_for_report (window);
   g_assert_true (isnan (get_number (report->table, 0, "total")));
   g_assert_cmpfloat (get_number (report->table, 2, "total"), ==, 40);
-  g_assert_cmpfloat (weft_vector_index (&report->marks, double, 2), ==, 4);
+  g_assert_cmpfloat (weft_vector_index (&report->marks, double, 1), ==, 1.0 / 3);
 
   weft_test_click_widget (weft_test_find_label (window, "Compare"));
   g_assert_cmpfloat (get_number (wait_for_report (window)->table, 0, "self_change"), ==, 20);

@@ -7,9 +7,14 @@
 /* A longer value opens in a window of its own. */
 #define MOST_BYTES 400
 
+#define KEY_SHARE 0.44
+#define WIDEST_KEY 220
+#define SPACING 8
+#define LEAST_WIDTH 160
+
 struct _WeftFactRow
 {
-  GtkBox parent_instance;
+  GtkWidget parent_instance;
 
   GtkLabel *key;
   GtkLabel *value;
@@ -18,7 +23,7 @@ struct _WeftFactRow
 
 static guint activated_signal;
 
-G_DEFINE_FINAL_TYPE (WeftFactRow, weft_fact_row, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE (WeftFactRow, weft_fact_row, GTK_TYPE_WIDGET)
 
 static gboolean
 emit_activated (gpointer self)
@@ -37,6 +42,68 @@ on_link_activated (WeftFactRow *self)
   return GDK_EVENT_STOP;
 }
 
+/* The values of all rows begin at one place, however long a key is. A label alone has the row. */
+static GtkAllocation
+place_label (WeftFactRow *self, GtkWidget *label, int width)
+{
+  int key_width = MIN ((int) (width * KEY_SHARE), WIDEST_KEY);
+  GtkAllocation place = { .width = width };
+
+  if (gtk_widget_get_visible (GTK_WIDGET (self->key))
+      && gtk_widget_get_visible (GTK_WIDGET (self->value)))
+    place = label == GTK_WIDGET (self->key)
+                ? (GtkAllocation){ .width = key_width - SPACING }
+                : (GtkAllocation){ .x = key_width, .width = width - key_width };
+  if (gtk_widget_get_direction (GTK_WIDGET (self)) == GTK_TEXT_DIR_RTL)
+    place.x = width - place.x - place.width;
+  gtk_widget_measure (label, GTK_ORIENTATION_VERTICAL, place.width, NULL, &place.height, NULL,
+                      NULL);
+
+  return place;
+}
+
+static GtkSizeRequestMode
+weft_fact_row_get_request_mode (GtkWidget *widget)
+{
+  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+static void
+weft_fact_row_measure (GtkWidget *widget,
+                       GtkOrientation orientation,
+                       int for_size,
+                       int *minimum,
+                       int *natural,
+                       int *minimum_baseline,
+                       int *natural_baseline)
+{
+  *minimum = orientation == GTK_ORIENTATION_HORIZONTAL ? LEAST_WIDTH : 0;
+  for (GtkWidget *label = gtk_widget_get_first_child (widget);
+       label != NULL && orientation == GTK_ORIENTATION_VERTICAL;
+       label = gtk_widget_get_next_sibling (label))
+    if (gtk_widget_get_visible (label))
+      {
+        int height =
+            place_label (WEFT_FACT_ROW (widget), label, MAX (for_size, LEAST_WIDTH)).height;
+
+        *minimum = MAX (*minimum, height);
+      }
+  *natural = *minimum;
+}
+
+static void
+weft_fact_row_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  for (GtkWidget *label = gtk_widget_get_first_child (widget); label != NULL;
+       label = gtk_widget_get_next_sibling (label))
+    if (gtk_widget_get_visible (label))
+      {
+        GtkAllocation place = place_label (WEFT_FACT_ROW (widget), label, width);
+
+        gtk_widget_size_allocate (label, &place, -1);
+      }
+}
+
 static void
 weft_fact_row_dispose (GObject *object)
 {
@@ -51,6 +118,9 @@ weft_fact_row_class_init (WeftFactRowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = weft_fact_row_dispose;
+  widget_class->get_request_mode = weft_fact_row_get_request_mode;
+  widget_class->measure = weft_fact_row_measure;
+  widget_class->size_allocate = weft_fact_row_size_allocate;
   activated_signal = g_signal_new ("activated", WEFT_TYPE_FACT_ROW, G_SIGNAL_RUN_LAST, 0, NULL,
                                    NULL, NULL, G_TYPE_NONE, 0);
 
@@ -110,7 +180,6 @@ weft_fact_row_show (WeftFactRow *self, const WeftFact *fact)
 
   gtk_widget_set_visible (GTK_WIDGET (self->key), *fact->key != '\0');
   gtk_widget_set_visible (GTK_WIDGET (self->value), fact->kind != WEFT_FACT_SECTION);
-  gtk_widget_set_hexpand (GTK_WIDGET (self->key), fact->kind == WEFT_FACT_SECTION);
   set_class (self, "section", fact->kind == WEFT_FACT_SECTION);
   set_class (self->value, "warning", fact->kind == WEFT_FACT_PROBLEM);
 }

@@ -6,8 +6,8 @@
 
 #include "util/weft-format.h"
 
-/* A button is as wide as its text, and a window as wide as its buttons. */
 #define MOST_CHARACTERS 36
+#define MOST_WITHOUT_SEARCH 15
 
 static guint32
 get_value (GtkStringList *self, guint position)
@@ -87,6 +87,21 @@ weft_choices_new_for_metrics (WeftProfile *profile)
   return self;
 }
 
+/* A button may shrink, or the window would be as wide as all their texts. */
+static void
+set_up_button (GtkListItemFactory *factory, GtkListItem *item)
+{
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "xalign", 0.0, NULL);
+
+  gtk_expression_bind (
+      gtk_property_expression_new (GTK_TYPE_STRING_OBJECT,
+                                   gtk_property_expression_new (GTK_TYPE_LIST_ITEM, NULL, "item"),
+                                   "string"),
+      label, "label", item);
+  gtk_list_item_set_child (item, label);
+}
+
 /**
  * weft_drop_down_watch:
  * @on_changed: gets @owner
@@ -97,6 +112,15 @@ GtkDropDown *
 weft_drop_down_watch (GtkBuilder *builder, const char *id, GCallback on_changed, gpointer owner)
 {
   GObject *self = gtk_builder_get_object (builder, id);
+  g_autoptr (GtkExpression) text =
+      gtk_property_expression_new (GTK_TYPE_STRING_OBJECT, NULL, "string");
+  g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
+
+  g_signal_connect (factory, "setup", G_CALLBACK (set_up_button), NULL);
+  gtk_drop_down_set_expression (GTK_DROP_DOWN (self), text);
+  gtk_drop_down_set_list_factory (GTK_DROP_DOWN (self),
+                                  gtk_drop_down_get_factory (GTK_DROP_DOWN (self)));
+  gtk_drop_down_set_factory (GTK_DROP_DOWN (self), factory);
 
   g_signal_connect_object (self, "notify::selected", on_changed, owner, G_CONNECT_SWAPPED);
 
@@ -126,6 +150,7 @@ weft_drop_down_take_choices (GtkDropDown *self, GtkStringList *choices, guint32 
 
   gtk_drop_down_set_model (self, G_LIST_MODEL (choices));
   gtk_drop_down_set_selected (self, chosen);
+  gtk_drop_down_set_enable_search (self, count > MOST_WITHOUT_SEARCH);
   gtk_widget_set_visible (GTK_WIDGET (self), count > 1);
   g_object_unref (choices);
 }

@@ -24,7 +24,7 @@ lay_out (const WeftChart *self)
       self->view.zoom
       * CLAMP (plot.height / n_rows, self->report->is_ranking ? RANKED_HEIGHT : 0, GREATEST_HEIGHT);
 
-  return (WeftChartLayout){ plot, cell, 0, cell * n_rows };
+  return (WeftChartLayout){ plot, cell, 0, cell * n_rows, 0 };
 }
 
 static cairo_rectangle_t

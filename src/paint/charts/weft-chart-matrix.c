@@ -37,7 +37,7 @@ lay_out (const WeftChart *self)
   double extent = cell * side;
 
   return (WeftChartLayout){
-    { left, top, MIN (width, extent), MIN (height, extent) }, cell, extent, extent
+    { left, top, MIN (width, extent), MIN (height, extent) }, cell, extent, extent, 0
   };
 }
 

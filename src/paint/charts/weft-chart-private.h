@@ -13,6 +13,7 @@ G_BEGIN_DECLS
  * @plot: where the marks are
  * @cell: the side of a matrix's cell, the height of a bar's line, or else the zoom
  * @extent_x: of all the marks, of which @plot shows a part
+ * @ceiling: the value at the top of a plot of points
  */
 typedef struct
 {
@@ -20,6 +21,7 @@ typedef struct
   double cell;
   double extent_x;
   double extent_y;
+  double ceiling;
 } WeftChartLayout;
 
 /* What differs from one #WeftChartKind to another. */
