@@ -37,9 +37,12 @@ def check_speed(report: Report) -> None:
 
 
 def check_stability(report: Report) -> None:
-    drift = json.loads(output(BUILD / "measure-graphs", "drift", program(200, 8), program(2000, 8)))
-    stable, fresh = drift["stable_50"], drift["fresh_50"]
-    report.check("median movement, ratio", stable / fresh, 0.25, f"{stable} px; afresh {fresh} px")
+    for view in ("nodes", "clusters"):
+        paths = (program(200, 8), program(2000, 8))
+        drift = json.loads(output(BUILD / "measure-graphs", "drift", *paths, "--show", view))
+        stable, fresh = drift["stable_50"], drift["fresh_50"]
+        detail = f"{stable} px; afresh {fresh} px"
+        report.check(f"median movement of {view}, ratio", stable / fresh, 0.25, detail)
 
 
 def check_quality(report: Report) -> None:

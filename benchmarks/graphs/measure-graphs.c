@@ -3,6 +3,8 @@
  *   measure-graphs draw FILE GRAPH   layout and frames of one graph, unfiltered
  *   measure-graphs step FILE GRAPH   the step to this graph from the phase before
  *   measure-graphs drift FILE...     how far nodes move between all consecutive phases
+ *
+ * A last --show clusters or --show blocks measures that view.
  */
 
 #include "config.h"
@@ -28,6 +30,8 @@ typedef enum
   COMPARED, /* with the phase before */
 } Way;
 
+static WeftGraphMode mode;
+
 static WeftTrace *
 load (const char *path)
 {
@@ -43,7 +47,9 @@ static WeftGraphScene *
 lay_out (WeftGraphSet *set, WeftGraphId id, Way way, WeftGraphScene *previous)
 {
   g_autoptr (WeftFilterBook) book = way != UNFILTERED ? weft_filter_book_new () : NULL;
-  WeftGraphRequest request = { .set = set, .graph = id, .book = book, .previous = previous };
+  WeftGraphRequest request = {
+    .set = set, .graph = id, .mode = mode, .book = book, .previous = previous
+  };
 
   if (way == COMPARED)
     {
@@ -225,6 +231,15 @@ main (int argc, char **argv)
 {
   g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (double));
   g_autoptr (GArray) others = g_array_new (FALSE, FALSE, sizeof (double));
+
+  if (argc > 2 && g_str_equal (argv[argc - 2], "--show"))
+    {
+      if (g_str_equal (argv[argc - 1], "clusters"))
+        mode = WEFT_GRAPH_MODE_CLUSTERS;
+      else if (g_str_equal (argv[argc - 1], "blocks"))
+        mode = WEFT_GRAPH_MODE_BLOCKS;
+      argc -= 2;
+    }
 
   if (argc > 2 && g_str_equal (argv[1], "drift"))
     {

@@ -1,4 +1,5 @@
 libweft_sources += files(
+  'layout/weft-cluster-plan.c',
   'layout/weft-clusters.c',
   'layout/weft-crossings.c',
   'layout/weft-cycles.c',

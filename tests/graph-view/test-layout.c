@@ -171,24 +171,30 @@ test_random_graphs (void)
 static void
 test_random_hints (void)
 {
-  for (guint seed = 0; seed < 100; seed++)
+  for (guint seed = 0; seed < 200; seed++)
     {
       g_autoptr (GRand) random = g_rand_new_with_seed (seed);
       g_auto (Graph) before = { 0 };
       g_auto (Graph) after = { 0 };
       g_autoptr (WeftLayout) previous = NULL;
       g_autoptr (WeftLayout) layout = NULL;
+      int n_clusters = seed % 2 * 5;
       WeftLayoutInput input;
 
-      make_random (&before, random, 30, 0);
-      make_random (&after, random, 40, 0);
+      make_random (&before, random, 30, n_clusters);
+      make_random (&after, random, 40, n_clusters);
       for (gsize i = before.boxes.length; i < after.boxes.length; i++)
         weft_vector_index (&after.boxes, WeftLayoutBox, i).previous = WEFT_NONE;
       for (gsize i = before.edges.length; i < after.edges.length; i++)
         weft_vector_index (&after.edges, WeftLayoutEdge, i).previous = WEFT_NONE;
 
+      input = get_input (&before);
+      input.n_clusters = n_clusters;
+      previous = lay_out (input);
+
       input = get_input (&after);
-      input.previous = previous = lay_out (get_input (&before));
+      input.n_clusters = n_clusters;
+      input.previous = previous;
       previous->fresh_sprawl = G_MAXINT;
       layout = lay_out (input);
       assert_sound (&input, layout);
@@ -304,6 +310,40 @@ test_survivors_stay (void)
 }
 
 static void
+test_survivors_stay_in_clusters (void)
+{
+  g_auto (Graph) graph = { 0 };
+  g_autoptr (WeftLayout) before = NULL;
+  g_autoptr (WeftLayout) after = NULL;
+  WeftLayoutBox *boxes;
+  WeftLayoutInput input;
+
+  make_program (&graph);
+  boxes = graph.boxes.data;
+  for (guint32 i = 1; i < 10; i++)
+    boxes[i].cluster = boxes[9 + i].cluster = i / 4;
+  input = get_input (&graph);
+  input.n_clusters = 3;
+  before = lay_out (input);
+
+  /* The first cluster grows at its top left, and all are numbered anew. */
+  *join (&graph, 19, 0, WEFT_PULL_NORMAL) =
+      (WeftLayoutEdge){ 19, 0, WIDTH - 1, 1, WEFT_NONE, WEFT_PULL_NORMAL, FALSE };
+  boxes = graph.boxes.data;
+  boxes[19].previous = WEFT_NONE;
+  for (guint32 i = 0; i <= 19; i++)
+    boxes[i].cluster = (boxes[i].cluster + 1) % 3;
+  input = get_input (&graph);
+  input.n_clusters = 3;
+  input.previous = before;
+  after = lay_out (input);
+
+  assert_sound (&input, after);
+  g_assert_cmpmem (before->boxes, 19 * sizeof *before->boxes, after->boxes,
+                   19 * sizeof *after->boxes);
+}
+
+static void
 test_deep_graph (void)
 {
   const guint32 depth = 200000;
@@ -371,6 +411,7 @@ main (int argc, char **argv)
   g_test_add_func ("/layout/loop-turns-at-its-phi", test_loop_turns_at_its_phi);
   g_test_add_func ("/layout/trunks-and-stubs", test_trunks_and_stubs);
   g_test_add_func ("/layout/survivors-stay", test_survivors_stay);
+  g_test_add_func ("/layout/survivors-stay-in-clusters", test_survivors_stay_in_clusters);
   g_test_add_func ("/layout/deep-graph", test_deep_graph);
   g_test_add_func ("/layout/refusals", test_refusals);
   g_test_add_func ("/layout/solver-moves-groups", test_solver_moves_groups);

@@ -239,7 +239,7 @@ test_search (Fixture *self, gconstpointer path)
 }
 
 static void
-test_drag_and_history (Fixture *self, gconstpointer path)
+drag_and_undo (Fixture *self)
 {
   graphene_point_t home, now;
 
@@ -254,7 +254,21 @@ test_drag_and_history (Fixture *self, gconstpointer path)
   press (self, "ctrl+z");
   now = locate_selection (self);
   g_assert_true (graphene_point_near (&home, &now, 3));
+}
 
+static void
+test_drag_in_blocks (Fixture *self, gconstpointer path)
+{
+  g_object_set (self->browser, "mode", "clusters", NULL);
+  settle (self);
+  press (self, "ctrl+0");
+  drag_and_undo (self);
+}
+
+static void
+test_drag_and_history (Fixture *self, gconstpointer path)
+{
+  drag_and_undo (self);
   click_label (self, "After phase InliningPhase");
   g_assert_cmpuint (press (self, "alt+Left")->graph->id, ==, 0);
 }
@@ -336,6 +350,7 @@ main (int argc, char **argv)
     { "/graph-view/focus", FIB, test_focus },
     { "/graph-view/search", FIB, test_search },
     { "/graph-view/drag-and-history", FIB, test_drag_and_history },
+    { "/graph-view/drag-in-blocks", FIB, test_drag_in_blocks },
     { "/graph-view/blocks-and-code", "tests/fixtures/igv-xml/c2-loop.xml", test_blocks_and_code },
   };
   g_autofree char *long_graph = NULL;

@@ -89,8 +89,7 @@ find_draggable_box (WeftGraphCanvas *self, double x, double y)
   WeftGraphHit hit = hit_test (self, x, y);
   WeftRef selection = weft_session_get_selection (weft_canvas_get_session (WEFT_CANVAS (self)));
 
-  if (hit.box == WEFT_NONE || weft_graph_browser_is_busy (self->browser)
-      || weft_graph_browser_get_scene (self->browser)->mode == WEFT_GRAPH_MODE_CLUSTERS)
+  if (hit.box == WEFT_NONE || weft_graph_browser_is_busy (self->browser))
     return WEFT_NONE;
 
   return weft_ref_equal (to_ref (self, hit.item), selection) ? hit.box : WEFT_NONE;

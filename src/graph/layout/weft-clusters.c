@@ -1,12 +1,15 @@
 /*
  * Lays out each cluster alone, with a gate in its top or bottom side for each trunk that passes
  * the frame. Then it lays out the frames as boxes, with the gates as ports, and joins the routes.
+ * With a previous layout, each cluster follows its former self, and its frame then wants to be
+ * wherever that leaves the boxes in it.
  */
 
 #include "config.h"
 
 #include "graph/layout/weft-clusters.h"
 
+#include "graph/layout/weft-cluster-plan.h"
 #include "graph/layout/weft-flat-layout.h"
 #include "graph/weft-buckets.h"
 #include "util/weft-interner.h"
@@ -16,19 +19,14 @@
 #define END_PADDING 24
 #define TITLE_WIDTH 56
 
-/* The pieces of one edge. Within a cluster it has only @last. */
-typedef struct
-{
-  guint32 first; /* to the gate; an edge of the source's cluster */
-  guint32 outer; /* from gate to gate, or %WEFT_NONE */
-  guint32 last;  /* to the target; an edge of its cluster */
-} Pieces;
-
 typedef struct
 {
   WeftVector boxes;
   WeftVector edges;
-  WeftVector originals; /* for each of the edges, one of the input's that runs along it */
+  WeftVector originals;     /* for each of the edges, one of the input's that runs along it */
+  const WeftLayout *former; /* its part in the previous layout, if any */
+  WeftVector former_boxes;  /* WeftLayoutRect, for those of its boxes that have a hint */
+  WeftVector former_layers;
   WeftLayout *layout;
   guint32 first_point;
 } Part;
@@ -37,15 +35,52 @@ typedef struct
 {
   const WeftLayoutInput *input;
   Part *parts; /* the clusters, then the outer graph */
-  guint32 *inner_boxes;
-  Pieces *pieces;
+  WeftClusterPlan *plan;
+  guint32 *matches; /* for each cluster, the former one */
 } Clusters;
 
 static guint32
 add_box (Part *part, WeftLayoutBox box)
 {
+  box.previous = WEFT_NONE;
   *weft_vector_push (&part->boxes, WeftLayoutBox) = box;
   return part->boxes.length - 1;
+}
+
+static void
+hint_box (Part *part, guint32 box, WeftLayoutRect place, guint32 layer)
+{
+  weft_vector_index (&part->boxes, WeftLayoutBox, box).previous = part->former_boxes.length;
+  *weft_vector_push (&part->former_boxes, WeftLayoutRect) = place;
+  *weft_vector_push (&part->former_layers, guint32) = layer;
+}
+
+static guint32
+add_gate (Part *part, WeftLayoutPin pin, guint32 former)
+{
+  guint32 gate = add_box (part, (WeftLayoutBox){ .pin = pin });
+
+  if (former != WEFT_NONE)
+    hint_box (part, gate, part->former->boxes[former], part->former->layers[former]);
+  return gate;
+}
+
+static void
+split_boxes (Clusters *self)
+{
+  const WeftLayout *previous = self->input->previous;
+
+  for (guint32 i = 0; i < self->input->n_boxes; i++)
+    {
+      const WeftLayoutBox *box = &self->input->boxes[i];
+      Part *part = &self->parts[box->cluster];
+
+      self->plan->homes[i] = (WeftClusterHome){ box->cluster, add_box (part, *box) };
+      if (previous != NULL && box->previous != WEFT_NONE
+          && previous->plan->homes[box->previous].cluster == self->matches[box->cluster])
+        hint_box (part, self->plan->homes[i].box, previous->boxes[box->previous],
+                  previous->layers[box->previous]);
+    }
 }
 
 static guint32
@@ -54,12 +89,6 @@ add_edge (Part *part, WeftLayoutEdge edge, guint32 original)
   *weft_vector_push (&part->edges, WeftLayoutEdge) = edge;
   *weft_vector_push (&part->originals, guint32) = original;
   return part->edges.length - 1;
-}
-
-static const WeftLayoutEdge *
-get_edge (const Part *part, guint32 edge)
-{
-  return &weft_vector_index (&part->edges, WeftLayoutEdge, edge);
 }
 
 /* Returns: the first edge that left the same port as @row for @cluster, or for any if none */
@@ -78,81 +107,166 @@ find_sharer (WeftInterner *trunks,
   return sharers[trunk];
 }
 
+/* The pieces that @edge had before, in so far as it still has them. */
+static WeftEdgePieces
+recall_pieces (const Clusters *self, const WeftLayoutEdge *edge, guint32 from, guint32 to)
+{
+  WeftEdgePieces former = { WEFT_NONE, WEFT_NONE, WEFT_NONE, WEFT_NONE,
+                            WEFT_NONE, WEFT_NONE, WEFT_NONE };
+  const WeftEdgePieces *known;
+
+  if (self->input->previous == NULL || edge->previous == WEFT_NONE)
+    return former;
+
+  known = &self->input->previous->plan->pieces[edge->previous];
+  if ((known->from == known->to) != (from == to))
+    return former;
+
+  if (known->from == self->matches[from])
+    {
+      former.first = known->first;
+      former.exit = known->exit;
+    }
+  if (known->to == self->matches[to])
+    {
+      former.last = known->last;
+      former.entry = known->entry;
+    }
+  if (known->from == self->matches[from] && known->to == self->matches[to])
+    former.outer = known->outer;
+
+  return former;
+}
+
+static void
+split_edge (Clusters *self, guint32 row, WeftInterner *trunks, guint32 *sharers)
+{
+  const WeftLayoutEdge *edge = &self->input->edges[row];
+  WeftClusterHome from = self->plan->homes[edge->from], to = self->plan->homes[edge->to];
+  WeftEdgePieces former = recall_pieces (self, edge, from.cluster, to.cluster);
+  WeftEdgePieces *pieces = &self->plan->pieces[row];
+  WeftLayoutEdge first = *edge, last = *edge, outer = *edge;
+  guint32 sharer;
+
+  *pieces = (WeftEdgePieces){ .from = from.cluster, .to = to.cluster, .outer = WEFT_NONE };
+  first.from = last.from = from.box;
+  last.to = to.box;
+  last.previous = former.last;
+  if (from.cluster == to.cluster)
+    {
+      pieces->last = add_edge (&self->parts[to.cluster], last, row);
+      return;
+    }
+
+  first.closes_loop = last.closes_loop = FALSE;
+  first.to_x = last.from_x = 0;
+  first.previous = former.first;
+  sharer = find_sharer (trunks, sharers, edge, row, WEFT_NONE);
+  if (sharer == row)
+    {
+      first.to = pieces->exit = add_gate (&self->parts[from.cluster], WEFT_PIN_BOTTOM, former.exit);
+      pieces->first = add_edge (&self->parts[from.cluster], first, row);
+    }
+  pieces->exit = self->plan->pieces[sharer].exit;
+  pieces->first = self->plan->pieces[sharer].first;
+
+  outer.from = from.cluster;
+  outer.to = to.cluster;
+  outer.previous = former.outer;
+  sharer = find_sharer (trunks, sharers, edge, row, to.cluster);
+  if (sharer == row)
+    {
+      pieces->entry = add_gate (&self->parts[to.cluster], WEFT_PIN_TOP, former.entry);
+      pieces->outer = add_edge (&self->parts[self->input->n_clusters], outer, row);
+    }
+  last.from = pieces->entry = self->plan->pieces[sharer].entry;
+  pieces->outer = self->plan->pieces[sharer].outer;
+  pieces->last = add_edge (&self->parts[to.cluster], last, row);
+}
+
 static void
 split_edges (Clusters *self)
 {
-  const WeftLayoutInput *input = self->input;
   g_autoptr (WeftInterner) trunks = weft_interner_new ();
-  g_autofree guint32 *sharers = weft_rows_new_none (2 * (gsize) input->n_edges);
+  g_autofree guint32 *sharers = weft_rows_new_none (2 * (gsize) self->input->n_edges);
 
-  for (guint32 i = 0; i < input->n_edges; i++)
-    {
-      const WeftLayoutEdge *edge = &input->edges[i];
-      guint32 from = input->boxes[edge->from].cluster, to = input->boxes[edge->to].cluster;
-      WeftLayoutEdge first = *edge, last = *edge, outer = *edge;
-      Pieces *pieces = &self->pieces[i];
-      guint32 sharer;
-
-      first.from = last.from = self->inner_boxes[edge->from];
-      last.to = self->inner_boxes[edge->to];
-      pieces->outer = WEFT_NONE;
-      if (from == to)
-        {
-          pieces->last = add_edge (&self->parts[to], last, i);
-          continue;
-        }
-
-      first.closes_loop = last.closes_loop = FALSE;
-      first.to_x = last.from_x = 0;
-      sharer = find_sharer (trunks, sharers, edge, i, WEFT_NONE);
-      if (sharer == i)
-        first.to = add_box (&self->parts[from], (WeftLayoutBox){ .pin = WEFT_PIN_BOTTOM });
-      pieces->first =
-          sharer == i ? add_edge (&self->parts[from], first, i) : self->pieces[sharer].first;
-
-      outer.from = from;
-      outer.to = to;
-      sharer = find_sharer (trunks, sharers, edge, i, to);
-      last.from = sharer == i ? add_box (&self->parts[to], (WeftLayoutBox){ .pin = WEFT_PIN_TOP })
-                              : get_edge (&self->parts[to], self->pieces[sharer].last)->from;
-      pieces->outer = sharer == i ? add_edge (&self->parts[input->n_clusters], outer, i)
-                                  : self->pieces[sharer].outer;
-      pieces->last = add_edge (&self->parts[to], last, i);
-    }
+  for (guint32 i = 0; i < self->input->n_edges; i++)
+    split_edge (self, i, trunks, sharers);
 }
 
 static gboolean
-lay_out_part (Part *part, gboolean cut_long_edges, GCancellable *cancellable, GError **error)
+lay_out_part (Clusters *self, Part *part, GCancellable *cancellable, GError **error)
 {
+  WeftLayout hints;
   WeftLayoutInput input = { .boxes = part->boxes.data,
                             .edges = part->edges.data,
                             .n_boxes = part->boxes.length,
                             .n_edges = part->edges.length,
-                            .cut_long_edges = cut_long_edges };
+                            .cut_long_edges = self->input->cut_long_edges };
+
+  if (part->former != NULL)
+    {
+      hints = *part->former;
+      hints.boxes = part->former_boxes.data;
+      hints.layers = part->former_layers.data;
+      input.previous = &hints;
+    }
 
   part->layout = weft_layout_new_flat (&input, cancellable, error);
+  if (part->layout != NULL)
+    g_ptr_array_add (self->plan->parts, part->layout);
+
   return part->layout != NULL;
 }
 
-/* Moves the cluster into its frame, whose top and bottom run through the gates. */
-static WeftLayoutBox
-frame_cluster (Part *part)
+/* The top and the bottom of a frame run through its gates. */
+static WeftLayoutRect
+measure_frame (const Part *part)
 {
   const WeftLayoutBox *boxes = part->boxes.data;
+  const WeftLayoutRect *bounds = &part->layout->bounds;
   int top = END_PADDING, bottom = END_PADDING / 2, left = SIDE_PADDING;
 
   for (gsize i = 0; i < part->boxes.length; i++)
     if (boxes[i].pin == WEFT_PIN_TOP)
       {
         top = 0;
-        left = MAX (left, TITLE_WIDTH - part->layout->boxes[i].x);
+        left = MAX (left, TITLE_WIDTH - (part->layout->boxes[i].x - bounds->x));
       }
     else if (boxes[i].pin == WEFT_PIN_BOTTOM)
       bottom = 0;
 
-  weft_layout_move (part->layout, left, top);
-  return (WeftLayoutBox){ .width = left + part->layout->bounds.width + SIDE_PADDING,
-                          .height = part->layout->bounds.height + top + bottom };
+  return (WeftLayoutRect){ bounds->x - left, bounds->y - top, left + bounds->width + SIDE_PADDING,
+                           top + bounds->height + bottom };
+}
+
+/* Adds the frame to the outer graph, and makes the cluster's coordinates count from it. */
+static void
+frame_cluster (Clusters *self, guint32 cluster)
+{
+  Part *part = &self->parts[cluster], *outer = &self->parts[self->input->n_clusters];
+  WeftLayoutRect frame = measure_frame (part);
+  WeftLayoutBox box = { .width = frame.width, .height = frame.height };
+
+  for (gsize i = 0; i < part->boxes.length; i++)
+    box.is_held |= weft_vector_index (&part->boxes, WeftLayoutBox, i).is_held;
+
+  add_box (outer, box);
+  if (part->former != NULL)
+    hint_box (outer, cluster, frame, outer->former->layers[self->matches[cluster]]);
+  weft_layout_move (part->layout, -frame.x, -frame.y);
+}
+
+static void
+find_former_parts (Clusters *self)
+{
+  const WeftLayout *previous = self->input->previous;
+
+  for (guint32 i = 0; i < self->input->n_clusters; i++)
+    if (self->matches[i] != WEFT_NONE)
+      self->parts[i].former = weft_cluster_plan_get_part (previous->plan, self->matches[i]);
+  self->parts[self->input->n_clusters].former =
+      weft_cluster_plan_get_part (previous->plan, previous->n_clusters);
 }
 
 static void
@@ -163,11 +277,12 @@ connect_gates (Clusters *self)
   for (gsize i = 0; i < outer->edges.length; i++)
     {
       WeftLayoutEdge *edge = &weft_vector_index (&outer->edges, WeftLayoutEdge, i);
-      const Pieces *pieces = &self->pieces[weft_vector_index (&outer->originals, guint32, i)];
+      const WeftEdgePieces *pieces =
+          &self->plan->pieces[weft_vector_index (&outer->originals, guint32, i)];
       const Part *from = &self->parts[edge->from], *to = &self->parts[edge->to];
 
-      edge->from_x = from->layout->boxes[get_edge (from, pieces->first)->to].x;
-      edge->to_x = to->layout->boxes[get_edge (to, pieces->last)->from].x;
+      edge->from_x = from->layout->boxes[pieces->exit].x;
+      edge->to_x = to->layout->boxes[pieces->entry].x;
     }
 }
 
@@ -221,26 +336,31 @@ assemble (Clusters *self)
 
   layout->bounds = outer->layout->bounds;
   layout->n_clusters = input->n_clusters;
-  layout->clusters = g_steal_pointer (&outer->layout->boxes);
+  layout->clusters = g_memdup2 (outer->layout->boxes, input->n_clusters * sizeof (WeftLayoutRect));
+  layout->layers = g_new (guint32, input->n_boxes);
+  layout->plan = weft_cluster_plan_ref (self->plan);
   gather_points (self, layout);
 
   for (guint32 i = 0; i < input->n_boxes; i++)
-    layout->boxes[i] = self->parts[input->boxes[i].cluster].layout->boxes[self->inner_boxes[i]];
+    {
+      WeftClusterHome home = self->plan->homes[i];
+
+      layout->boxes[i] = self->parts[home.cluster].layout->boxes[home.box];
+      layout->layers[i] = self->parts[home.cluster].layout->layers[home.box];
+    }
 
   for (guint32 i = 0; i < input->n_edges; i++)
     {
-      const Pieces *pieces = &self->pieces[i];
-      const WeftLayoutEdge *edge = &input->edges[i];
+      const WeftEdgePieces *pieces = &self->plan->pieces[i];
       WeftRoute *route = &layout->routes[i];
 
       *route = (WeftRoute){ WEFT_NONE, WEFT_NONE };
       if (pieces->outer != WEFT_NONE)
         {
-          append_piece (layout, route, &self->parts[input->boxes[edge->from].cluster],
-                        pieces->first);
+          append_piece (layout, route, &self->parts[pieces->from], pieces->first);
           append_piece (layout, route, outer, pieces->outer);
         }
-      append_piece (layout, route, &self->parts[input->boxes[edge->to].cluster], pieces->last);
+      append_piece (layout, route, &self->parts[pieces->to], pieces->last);
     }
 
   return layout;
@@ -252,19 +372,20 @@ lay_out (Clusters *self, GCancellable *cancellable, GError **error)
   const WeftLayoutInput *input = self->input;
   Part *outer = &self->parts[input->n_clusters];
 
-  for (guint32 i = 0; i < input->n_boxes; i++)
-    self->inner_boxes[i] = add_box (&self->parts[input->boxes[i].cluster], input->boxes[i]);
+  if (input->previous != NULL)
+    find_former_parts (self);
+  split_boxes (self);
   split_edges (self);
 
   for (guint32 i = 0; i < input->n_clusters; i++)
     {
-      if (!lay_out_part (&self->parts[i], input->cut_long_edges, cancellable, error))
+      if (!lay_out_part (self, &self->parts[i], cancellable, error))
         return NULL;
-      add_box (outer, frame_cluster (&self->parts[i]));
+      frame_cluster (self, i);
     }
 
   connect_gates (self);
-  if (!lay_out_part (outer, input->cut_long_edges, cancellable, error))
+  if (!lay_out_part (self, outer, cancellable, error))
     return NULL;
 
   return assemble (self);
@@ -279,9 +400,9 @@ WeftLayout *
 weft_layout_new_clustered (const WeftLayoutInput *input, GCancellable *cancellable, GError **error)
 {
   g_autofree Part *parts = g_new0 (Part, input->n_clusters + 1);
-  g_autofree guint32 *inner_boxes = g_new (guint32, input->n_boxes);
-  g_autofree Pieces *pieces = g_new0 (Pieces, input->n_edges);
-  Clusters self = { input, parts, inner_boxes, pieces };
+  g_autoptr (WeftClusterPlan) plan = weft_cluster_plan_new (input);
+  g_autofree guint32 *matches = weft_layout_input_match_clusters (input);
+  Clusters self = { input, parts, plan, matches };
   WeftLayout *layout = lay_out (&self, cancellable, error);
 
   for (guint32 i = 0; i <= input->n_clusters; i++)
@@ -289,7 +410,8 @@ weft_layout_new_clustered (const WeftLayoutInput *input, GCancellable *cancellab
       weft_vector_clear (&parts[i].boxes);
       weft_vector_clear (&parts[i].edges);
       weft_vector_clear (&parts[i].originals);
-      g_clear_pointer (&parts[i].layout, weft_layout_free);
+      weft_vector_clear (&parts[i].former_boxes);
+      weft_vector_clear (&parts[i].former_layers);
     }
 
   return layout;

@@ -2,6 +2,7 @@
 
 #include "graph/layout/weft-layout.h"
 
+#include "graph/layout/weft-cluster-plan.h"
 #include "graph/layout/weft-clusters.h"
 #include "graph/layout/weft-flat-layout.h"
 
@@ -21,12 +22,19 @@ measure_sprawl (const WeftLayout *self)
 }
 
 static WeftLayout *
+lay_out (const WeftLayoutInput *input, GCancellable *cancellable, GError **error)
+{
+  return input->n_clusters > 0 ? weft_layout_new_clustered (input, cancellable, error)
+                               : weft_layout_new_flat (input, cancellable, error);
+}
+
+static WeftLayout *
 lay_out_afresh (WeftLayoutInput input, GCancellable *cancellable, GError **error)
 {
   WeftLayout *self;
 
   input.previous = NULL;
-  self = weft_layout_new_flat (&input, cancellable, error);
+  self = lay_out (&input, cancellable, error);
   if (self != NULL)
     self->fresh_sprawl = measure_sprawl (self);
 
@@ -36,7 +44,7 @@ lay_out_afresh (WeftLayoutInput input, GCancellable *cancellable, GError **error
 static WeftLayout *
 lay_out_stably (const WeftLayoutInput *input, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (WeftLayout) stable = weft_layout_new_flat (input, cancellable, error);
+  g_autoptr (WeftLayout) stable = lay_out (input, cancellable, error);
   g_autoptr (WeftLayout) fresh = NULL;
   double sprawl;
 
@@ -67,18 +75,23 @@ lay_out_stably (const WeftLayoutInput *input, GCancellable *cancellable, GError 
 WeftLayout *
 weft_layout_new (const WeftLayoutInput *input, GCancellable *cancellable, GError **error)
 {
-  if (input->n_clusters > 0)
-    return weft_layout_new_clustered (input, cancellable, error);
-  if (input->previous == NULL || input->previous->n_clusters > 0)
+  if (input->previous == NULL || (input->previous->n_clusters > 0) != (input->n_clusters > 0))
     return lay_out_afresh (*input, cancellable, error);
 
   return lay_out_stably (input, cancellable, error);
+}
+
+static gboolean
+share_cluster (const WeftLayout *self, guint32 a, guint32 b)
+{
+  return self->plan == NULL || self->plan->homes[a].cluster == self->plan->homes[b].cluster;
 }
 
 /**
  * weft_layout_dup_nudged:
  *
  * Returns: (transfer full): good only as a previous layout: @box has moved, to the nearest layer
+ *   of its cluster
  */
 WeftLayout *
 weft_layout_dup_nudged (const WeftLayout *self, guint32 box, int dx, int dy)
@@ -91,11 +104,12 @@ weft_layout_dup_nudged (const WeftLayout *self, guint32 box, int dx, int dy)
   copy->points = g_memdup2 (self->points, self->n_points * sizeof *self->points);
   copy->layers = g_memdup2 (self->layers, self->n_boxes * sizeof *self->layers);
   copy->clusters = NULL;
+  copy->plan = self->plan != NULL ? weft_cluster_plan_ref (self->plan) : NULL;
   copy->fresh_sprawl = G_MAXDOUBLE;
 
   copy->boxes[box].x += dx;
-  for (guint32 i = 0; self->layers != NULL && i < self->n_boxes; i++)
-    if (ABS (self->boxes[i].y - y) < ABS (copy->boxes[box].y - y))
+  for (guint32 i = 0; i < self->n_boxes; i++)
+    if (share_cluster (self, i, box) && ABS (self->boxes[i].y - y) < ABS (copy->boxes[box].y - y))
       {
         copy->boxes[box].y = self->boxes[i].y;
         copy->layers[box] = self->layers[i];
@@ -112,6 +126,7 @@ weft_layout_free (WeftLayout *self)
   g_free (self->routes);
   g_free (self->points);
   g_free (self->clusters);
+  g_clear_pointer (&self->plan, weft_cluster_plan_unref);
   g_free (self);
 }
 

@@ -67,11 +67,12 @@ typedef struct
 } WeftLayoutEdge;
 
 typedef struct _WeftLayout WeftLayout;
+typedef struct _WeftClusterPlan WeftClusterPlan;
 
 /**
  * WeftLayoutInput:
  * @cut_long_edges: draw edges that span many layers as two stubs
- * @previous: (nullable): boxes and edges stay near where they were in it; ignored with clusters
+ * @previous: (nullable): boxes and edges stay near where they were in it
  */
 typedef struct
 {
@@ -124,9 +125,10 @@ typedef struct
 /**
  * WeftLayout:
  * @boxes: (array length=n_boxes): as numbered in the input
- * @layers: (array length=n_boxes): the layer of each box, from the top
+ * @layers: (array length=n_boxes): the layer of each box, from the top of its cluster
  * @routes: (array length=n_edges): as numbered in the input
  * @clusters: (array length=n_clusters): their frames
+ * @plan: (nullable): how it was put together from its clusters
  * @fresh_sprawl: the mean length of an edge when the graph was last laid out without hints
  *
  * A drawing in whole pixels. It depends on nothing but the input, and never changes.
@@ -139,6 +141,7 @@ struct _WeftLayout
   WeftRoute *routes;
   WeftRoutePoint *points;
   WeftLayoutRect *clusters;
+  WeftClusterPlan *plan;
   guint32 n_boxes;
   guint32 n_edges;
   guint32 n_points;
