@@ -117,12 +117,7 @@ get_block_of_use (const Estimate *self, guint32 user, guint32 nth_value)
 static void
 add_use (const WeftDominators *dominators, guint32 *block, guint32 use)
 {
-  if (*block == WEFT_NONE)
-    *block = use;
-
-  while (!weft_dominators_test (dominators, *block, use)
-         && dominators->parents[*block] != dominators->n_blocks)
-    *block = dominators->parents[*block];
+  *block = *block == WEFT_NONE ? use : weft_dominators_find_common (dominators, *block, use);
 }
 
 /* Nodes that are fixed come first, then the floating ones, each after its uses. */

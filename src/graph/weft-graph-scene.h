@@ -85,6 +85,7 @@ typedef struct
 /**
  * WeftSceneBar:
  * @range: a row of the graph's live ranges
+ * @has_heading: it is the one bar of its range in the block that shows the name
  * @is_defined: by the row at its top; otherwise it comes into the block live
  *
  * A stretch of a block in which a live range is live, in the coordinates of its @box.
@@ -96,6 +97,7 @@ typedef struct
   int x;
   int top;
   int bottom;
+  gboolean has_heading;
   gboolean is_defined;
 } WeftSceneBar;
 

@@ -46,17 +46,19 @@ open_bar (Ranges *self, guint32 box, guint32 range, int bottom)
 {
   WeftVector *bars = &self->draft->bars;
   WeftSceneBar *bar = NULL;
+  gboolean is_first;
 
   if (self->bar_of[range] != WEFT_NONE)
     bar = &weft_vector_index (bars, WeftSceneBar, self->bar_of[range]);
-  if (bar == NULL || bar->box != box)
+  is_first = bar == NULL || bar->box != box;
+  if (is_first)
     self->column_of[range] = self->n_columns++;
   else if (!bar->is_defined)
     return bar;
 
   self->bar_of[range] = bars->length;
   bar = weft_vector_push (bars, WeftSceneBar);
-  *bar = (WeftSceneBar){ box, range, 0, WEFT_BOX_TITLE_HEIGHT, bottom, FALSE };
+  *bar = (WeftSceneBar){ box, range, 0, WEFT_BOX_TITLE_HEIGHT, bottom, is_first, FALSE };
   bar->x = weft_scene_draft_get_size (self->draft, box)->width
            + self->column_of[range] * WEFT_BOX_BAR_SPACING + WEFT_BOX_BAR_SPACING / 2;
 

@@ -56,11 +56,26 @@ list_nodes (WeftSchedule *self, const guint32 *order, guint32 n_nodes)
     self->nodes.rows[i] = order[self->nodes.rows[i]];
 }
 
+/* Shortens the way for the next time. */
+static guint32
+find_outermost (guint32 *around, guint32 block)
+{
+  while (around[block] != WEFT_NONE)
+    {
+      if (around[around[block]] != WEFT_NONE)
+        around[block] = around[around[block]];
+      block = around[block];
+    }
+
+  return block;
+}
+
 /* Inner loops come first, and once found are stepped over by way of their headers. */
 static void
 find_loops (WeftSchedule *self)
 {
   g_autofree guint32 *loops = weft_rows_new_none (self->n_blocks);
+  g_autofree guint32 *around = weft_rows_new_none (self->n_blocks);
   g_autofree guint32 *stack = g_new (guint32, self->n_blocks + 1);
   g_auto (WeftDominators) dominators = { 0 };
 
@@ -85,10 +100,9 @@ find_loops (WeftSchedule *self)
                 continue;
 
               self->blocks[header].is_loop_header = TRUE;
-              while (loops[from] != WEFT_NONE)
-                from = loops[from];
+              from = find_outermost (around, from);
               if (from != header)
-                loops[stack[depth++] = from] = header;
+                loops[stack[depth++] = from] = around[from] = header;
             }
         }
     }

@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "graph/weft-dominators.h"
 #include "sketch.h"
 #include "support/weft-test.h"
 
@@ -79,11 +80,61 @@ test_random_graphs (void)
     }
 }
 
+/* Whether every way from block 0 to @below leads through @above. */
+static gboolean
+is_unavoidable (const WeftArc *jumps, guint32 n_jumps, guint32 above, guint32 below)
+{
+  guint64 reached = above != 0, before;
+
+  do
+    {
+      before = reached;
+      for (guint32 i = 0; i < n_jumps; i++)
+        if (jumps[i].to != above)
+          reached |= (reached >> jumps[i].from & 1) << jumps[i].to;
+    }
+  while (reached != before);
+
+  return !(reached >> below & 1);
+}
+
+static void
+test_random_dominators (void)
+{
+  for (guint round = 0; round < 300; round++)
+    {
+      int n_blocks = g_test_rand_int_range (2, 40);
+      g_auto (WeftDominators) dominators = { 0 };
+      WeftArc jumps[60];
+      guint32 n_jumps = 0;
+
+      for (int i = 1; i < n_blocks; i++)
+        jumps[n_jumps++] = (WeftArc){ g_test_rand_int_range (MAX (i - 3, 0), i), i };
+      for (int i = g_test_rand_int_range (0, 20); i > 0; i--)
+        jumps[n_jumps++] =
+            (WeftArc){ g_test_rand_int_range (0, n_blocks), g_test_rand_int_range (1, n_blocks) };
+      weft_dominators_init (&dominators, n_blocks, jumps, n_jumps);
+
+      for (int a = 0; a < n_blocks; a++)
+        for (int b = 0; b < n_blocks; b++)
+          {
+            guint32 common = a;
+
+            g_assert_cmpint (weft_dominators_test (&dominators, a, b), ==,
+                             is_unavoidable (jumps, n_jumps, a, b));
+            while (!weft_dominators_test (&dominators, common, b))
+              common = dominators.parents[common];
+            g_assert_cmpuint (weft_dominators_find_common (&dominators, a, b), ==, common);
+          }
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   weft_test_init (&argc, &argv);
 
+  g_test_add_func ("/schedule/random-dominators", test_random_dominators);
   g_test_add_func ("/schedule/diamond", test_diamond);
   g_test_add_func ("/schedule/nested-loops", test_nested_loops);
   g_test_add_func ("/schedule/random-graphs", test_random_graphs);

@@ -79,7 +79,8 @@ paint_port (WeftGraphPen *self,
   WeftLayoutRect area = locate_cell (cell, box);
   WeftColour fill;
 
-  if (cell->node == WEFT_NONE && *cell->text == '\0')
+  if ((cell->node == WEFT_NONE && *cell->text == '\0')
+      || !weft_graph_viewport_shows (&self->frame->viewport, area))
     return;
   if (cell->node != WEFT_NONE)
     hue = weft_graph_get_node_hue (self->scene, cell->node);
@@ -309,18 +310,16 @@ weft_graph_pen_paint_bar (WeftGraphPen *self, const WeftSceneBar *bar)
   WeftLayoutRect line = { box.x + bar->x - 1, box.y + bar->top, 2, bar->bottom - bar->top };
   WeftLayoutRect heading = { line.x + 1 - WEFT_BOX_BAR_SPACING / 2 - TEXT_MARGIN, box.y,
                              WEFT_BOX_BAR_SPACING + 2 * TEXT_MARGIN, 0 };
-  gboolean shares_heading = FALSE;
+  WeftLayoutRect column = { heading.x, box.y, heading.width, box.height };
 
-  if (self->detail < CELL_SCALE || !weft_graph_viewport_shows (&self->frame->viewport, box))
+  if (self->detail < CELL_SCALE || !weft_graph_viewport_shows (&self->frame->viewport, column))
     return;
 
   weft_graph_pen_fill (self, line, 0, 0, self->palette->accent);
   if (bar->is_defined)
     weft_graph_pen_dot (self, line.x + 0.5, line.y, 3.5, self->palette->accent);
 
-  for (const WeftSceneBar *other = bar; other-- > self->scene->bars && other->box == bar->box;)
-    shares_heading |= other->range == bar->range;
-  if (self->detail >= SMALL_TEXT_SCALE && !shares_heading)
+  if (self->detail >= SMALL_TEXT_SCALE && bar->has_heading)
     write_centred (self, heading, WEFT_BOX_TITLE_HEIGHT / 2.0,
                    get_text (self, self->scene->graph->live_ranges[bar->range].id),
                    self->palette->text);

@@ -251,7 +251,7 @@ paint_scene (WeftGraphPen *pen)
     weft_graph_pen_paint_box (pen, i, lights);
   for (guint32 i = 0; i < scene->n_bars; i++)
     weft_graph_pen_paint_bar (pen, &scene->bars[i]);
-  weft_raster_end (&pen->raster);
+  weft_graph_pen_end (pen);
 }
 
 /* Covers the viewport's size, at the origin of @cr. */

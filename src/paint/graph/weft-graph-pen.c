@@ -5,11 +5,18 @@
 #include <math.h>
 
 #include "paint/graph/weft-graph-curve.h"
+#include "util/weft-hash.h"
 
 /* Below these scales so much is in sight that pixels are written directly, and corners are square.
  */
 #define ROUND_SCALE 0.7
 #define SMOOTH_SCALE 1.4
+
+/* A node with thousands of uses has them all cross the view, mostly on the same pixels. */
+#define LONG_STEP 48
+#define CROWD 256
+#define N_DRAWN 4096
+#define FAR_PLACES_PER_OCTAVE 8
 
 void
 weft_graph_pen_begin (WeftGraphPen *self, cairo_t *cr, const WeftGraphFrame *frame)
@@ -26,6 +33,13 @@ weft_graph_pen_begin (WeftGraphPen *self, cairo_t *cr, const WeftGraphFrame *fra
 
   /* A vector picture can be magnified. */
   self->detail = self->raster.is_vector ? MAX (viewport->scale, 1) : viewport->scale;
+}
+
+void
+weft_graph_pen_end (WeftGraphPen *self)
+{
+  weft_raster_end (&self->raster);
+  g_free (self->drawn);
 }
 
 static inline double
@@ -59,13 +73,54 @@ snap (const WeftGraphPen *self, double coordinate)
   return self->raster.is_vector ? coordinate : floor (coordinate + 0.5);
 }
 
-/* Draws one step of a route. Far out, lines fade instead of getting thinner than a pixel. */
-void
-weft_graph_pen_step (WeftGraphPen *self,
-                     const WeftRoutePoint *from,
-                     const WeftRoutePoint *to,
-                     double width,
-                     WeftColour colour)
+/* The further a place is beyond the picture, the less it matters where exactly. */
+static guint32
+coarsen (double place, double size)
+{
+  if (place < 0)
+    return (gint32) (-FAR_PLACES_PER_OCTAVE * log2 (1 - place));
+
+  return place <= size ? place : size + FAR_PLACES_PER_OCTAVE * log2 (1 + place - size);
+}
+
+static guint64
+hash_place (const WeftGraphPen *self, const WeftRoutePoint *point)
+{
+  return (guint64) coarsen (to_x (self, point->x), self->raster.width) << 32
+         | coarsen (to_y (self, point->y), self->raster.height);
+}
+
+/* Whether a crowded picture already has a step that looks the same. */
+static gboolean
+is_covered (WeftGraphPen *self,
+            const WeftRoutePoint *from,
+            const WeftRoutePoint *to,
+            WeftColour colour)
+{
+  guint64 hash, *entry;
+
+  if (self->raster.is_vector
+      || ABS (to->x - from->x) * self->scale_x + ABS (to->y - from->y) * self->scale_y < LONG_STEP
+      || ++self->n_long_steps <= CROWD)
+    return FALSE;
+
+  if (self->drawn == NULL)
+    self->drawn = g_new0 (guint64, N_DRAWN);
+  hash = weft_hash_mix (weft_hash_mix (colour, hash_place (self, from)), hash_place (self, to));
+  entry = &self->drawn[weft_hash_mix (hash, 0) % N_DRAWN];
+  if (*entry == hash)
+    return TRUE;
+
+  *entry = hash;
+  return FALSE;
+}
+
+static void
+draw_step (WeftGraphPen *self,
+           const WeftRoutePoint *from,
+           const WeftRoutePoint *to,
+           double width,
+           WeftColour colour)
 {
   WeftCurvePoint points[WEFT_CURVE_MAX_PIECES + 1];
   double pixels = width * self->scale_x, centre = 0;
@@ -85,7 +140,7 @@ weft_graph_pen_step (WeftGraphPen *self,
                                       + (to_shift - from_shift) * i / (count - 1),
                                   to_y (self, points[i].y) };
 
-  if (count == 2 || (!self->raster.is_vector && self->detail < SMOOTH_SCALE))
+  if (count == 2 || self->drawn != NULL || (!self->raster.is_vector && self->detail < SMOOTH_SCALE))
     {
       for (guint i = 1; i < count; i++)
         weft_raster_line (&self->raster, points[i - 1].x, points[i - 1].y, points[i].x, points[i].y,
@@ -100,6 +155,18 @@ weft_graph_pen_step (WeftGraphPen *self,
   cairo_set_line_cap (cr, CAIRO_LINE_CAP_ROUND);
   cairo_stroke (cr);
   cairo_restore (cr);
+}
+
+/* Draws one step of a route. Far out, lines fade instead of getting thinner than a pixel. */
+void
+weft_graph_pen_step (WeftGraphPen *self,
+                     const WeftRoutePoint *from,
+                     const WeftRoutePoint *to,
+                     double width,
+                     WeftColour colour)
+{
+  if (!is_covered (self, from, to, colour))
+    draw_step (self, from, to, width, colour);
 }
 
 static double

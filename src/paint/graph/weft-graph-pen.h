@@ -8,6 +8,8 @@ G_BEGIN_DECLS
 /**
  * WeftGraphPen:
  * @scale_x: device pixels for each unit of the layout; only a map has another @scale_y
+ * @n_long_steps: how many have been asked for; past a few hundred the picture is crowded
+ * @drawn: (nullable): in a crowded picture, hashes of the long steps that it has
  * @detail: the scale that decides what is worth drawing
  *
  * Draws shapes that are given in the coordinates of the layout.
@@ -22,10 +24,13 @@ typedef struct
   double scale_y;
   double origin_x;
   double origin_y;
+  guint n_long_steps;
+  guint64 *drawn;
   double detail;
 } WeftGraphPen;
 
 void weft_graph_pen_begin (WeftGraphPen *self, cairo_t *cr, const WeftGraphFrame *frame);
+void weft_graph_pen_end (WeftGraphPen *self);
 
 void weft_graph_pen_step (WeftGraphPen *self,
                           const WeftRoutePoint *from,
