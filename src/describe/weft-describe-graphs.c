@@ -116,6 +116,7 @@ _weft_describe_graph (WeftDescription *self, WeftRef ref)
   weft_description_take (self, _ ("Edges"), weft_format_count (graph->n_edges));
   _weft_description_add_count (self, _ ("Blocks"), graph->n_blocks);
   _weft_description_add_count (self, _ ("Live ranges"), graph->n_live_ranges);
+  _weft_description_add_count (self, _ ("Saved views"), graph->n_views);
   weft_description_add_graph_link (
       self,
       weft_graph_set_is_unchanged (weft_trace_get_graphs (self->trace), graph->id) ? _ ("Same as")

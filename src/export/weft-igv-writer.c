@@ -252,6 +252,25 @@ write_live_ranges (Writer *self, const WeftGraph *graph)
 }
 
 static void
+write_views (Writer *self, const WeftGraph *graph)
+{
+  end_line (self, "<graphStates>");
+  for (const WeftSavedView *view = graph->views; view < graph->views + graph->n_views; view++)
+    {
+      put_number (self, "<state><difference value", view->distance);
+      g_string_append_printf (self->xml, "/><visibleNodes all=\"%s\">",
+                              view->shows_all ? "true" : "false");
+      for (guint32 i = 0; i < view->n_nodes; i++)
+        {
+          put_attribute (self, "<node id", view->nodes[i]);
+          put (self, "/>");
+        }
+      end_line (self, "</visibleNodes></state>");
+    }
+  end_line (self, "</graphStates>");
+}
+
+static void
 write_graph (Writer *self, WeftGraphId id)
 {
   const WeftGraph *graph = weft_graph_set_get_graph (self->set, id);
@@ -270,6 +289,8 @@ write_graph (Writer *self, WeftGraphId id)
     write_blocks (self, graph);
   if (graph->n_live_ranges > 0)
     write_live_ranges (self, graph);
+  if (graph->n_views > 0)
+    write_views (self, graph);
   end_line (self, "</graph>");
 }
 

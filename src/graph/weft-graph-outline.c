@@ -5,6 +5,10 @@
 #include "util/weft-id-map.h"
 #include "util/weft-vector.h"
 
+/* How many phases decide whether a way to start their names is the usual one. */
+#define LEAST_SAMPLED 4
+#define MOST_SAMPLED 32
+
 typedef struct
 {
   const WeftGraphSet *set;
@@ -102,6 +106,35 @@ weft_graph_outline_list (const WeftGraphSet *set, const WeftOutlineChoices *choi
   weft_vector_clear (&self.stack);
 
   return self.rows;
+}
+
+/**
+ * weft_graph_set_dup_short_name:
+ *
+ * Returns: (transfer full): the name of @phase without its first two words, such as "After phase",
+ *   if most phases of the group start with those
+ */
+char *
+weft_graph_set_dup_short_name (const WeftGraphSet *set, const WeftGraph *phase)
+{
+  g_autofree char *name = weft_graph_set_dup_label (set, weft_ref_for_graph (phase->id));
+  WeftRows phases = weft_graph_set_get_phases (set, phase->group);
+  guint32 n_sampled = MIN (phases.count, MOST_SAMPLED), n_alike = 0;
+  const char *space = strchr (name, ' ');
+
+  if (space == NULL || (space = strchr (space + 1, ' ')) == NULL || n_sampled < LEAST_SAMPLED)
+    return g_steal_pointer (&name);
+
+  for (guint32 i = 0; i < n_sampled; i++)
+    {
+      WeftStringId other = weft_graph_set_get_graph_name (set, phases.rows[i]);
+
+      n_alike += strncmp (weft_catalog_get_string (weft_graph_set_get_catalog (set), other), name,
+                          space + 1 - name)
+                 == 0;
+    }
+
+  return g_strdup (2 * n_alike > n_sampled && space[1] != '\0' ? space + 1 : name);
 }
 
 /**

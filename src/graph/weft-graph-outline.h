@@ -27,6 +27,7 @@ typedef struct
 } WeftOutlineChoices;
 
 GArray *weft_graph_outline_list (const WeftGraphSet *set, const WeftOutlineChoices *choices);
+char *weft_graph_set_dup_short_name (const WeftGraphSet *set, const WeftGraph *phase);
 
 guint32
 weft_graph_set_find_phase (const WeftGraphSet *set, const WeftGraph *graph, WeftRows *phases);

@@ -264,17 +264,19 @@ weft_graph_scene_dup_summary (const WeftGraphScene *self)
     n_hidden += self->places[i].box == WEFT_NONE;
   hidden = weft_format_count (n_hidden);
 
+  /* First, since a narrow window cuts the end off. */
+  if (self->schedule != NULL && self->schedule->is_estimated)
+    g_string_printf (text, "%s · ", _ ("Estimated schedule"));
   if (n_hidden == 0)
-    g_string_printf (text, g_dngettext (GETTEXT_PACKAGE, "%s node", "%s nodes", n_nodes), total);
+    g_string_append_printf (text, g_dngettext (GETTEXT_PACKAGE, "%s node", "%s nodes", n_nodes),
+                            total);
   else
-    g_string_printf (
+    g_string_append_printf (
         text,
         g_dngettext (GETTEXT_PACKAGE, "%s of %s node hidden", "%s of %s nodes hidden", n_nodes),
         hidden, total);
   if (self->diff != NULL && !self->diff->is_by_id)
     g_string_append_printf (text, " · %s", _ ("paired by name and neighbours"));
-  if (self->schedule != NULL && self->schedule->is_estimated)
-    g_string_append_printf (text, " · %s", _ ("estimated schedule"));
 
   return g_string_free (text, FALSE);
 }

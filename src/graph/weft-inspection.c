@@ -24,7 +24,7 @@ static void
 search (WeftInspection *self, GCancellable *cancellable)
 {
   const WeftGraph *shown = self->scene->graph;
-  WeftRows graphs = { &shown->id, 1 };
+  WeftRows graphs = { 0 };
   g_autoptr (GError) error = NULL;
   g_autoptr (WeftNodeMatcher) matcher =
       weft_node_matcher_new_for_search (self->scene->catalog, self->query, &error);
@@ -38,20 +38,29 @@ search (WeftInspection *self, GCancellable *cancellable)
       return;
     }
 
-  if (self->searches_all_phases && !(shown->id & WEFT_GRAPH_NESTED))
-    graphs = weft_graph_set_get_phases (self->set, shown->group);
-
   self->nodes = g_array_new (FALSE, FALSE, sizeof (WeftRef));
+  if (!self->searches_all_phases || (shown->id & WEFT_GRAPH_NESTED))
+    search_graph (self, matcher, weft_graph_set_get_graph (self->set, shown->id));
+
+  /* Whoever looks for a node that is not here wants to know where it is. */
+  if (self->nodes->len == 0 && !(shown->id & WEFT_GRAPH_NESTED))
+    graphs = weft_graph_set_get_phases (self->set, shown->group);
   for (guint32 i = 0; i < graphs.count && !g_cancellable_is_cancelled (cancellable); i++)
     search_graph (self, matcher, weft_graph_set_get_graph (self->set, graphs.rows[i]));
 
   self->marks = g_new (guint8, shown->n_nodes + 1);
   for (guint32 i = 0; i < shown->n_nodes; i++)
     self->marks[i] = weft_node_matcher_test (matcher, &shown->nodes[i]);
+  if (memchr (self->marks, TRUE, shown->n_nodes) == NULL)
+    g_clear_pointer (&self->marks, g_free);
 
   count = weft_format_count (self->nodes->len);
-  self->remark = g_strdup_printf (
-      g_dngettext (GETTEXT_PACKAGE, "%s node found", "%s nodes found", self->nodes->len), count);
+  if (!self->searches_all_phases && graphs.count > 0 && self->nodes->len > 0)
+    self->remark = g_strdup_printf (_ ("None here; %s in other phases"), count);
+  else
+    self->remark = g_strdup_printf (
+        g_dngettext (GETTEXT_PACKAGE, "%s node found", "%s nodes found", self->nodes->len), count);
+  self->searches_all_phases |= graphs.count > 0;
 }
 
 static void

@@ -111,10 +111,27 @@ test_command (void)
   assert_contains (wrong.errors, "There is no group “3”");
 }
 
+static void
+test_saved_views (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_source ("tests/fixtures/igv-xml/saved-views.xml");
+  g_autoptr (WeftTrace) saved = save_and_load (trace, NULL, 0);
+  const WeftSavedView *views = get_graph (saved, 1)->views;
+
+  g_assert_cmpuint (weft_graph_set_get_n_views (weft_trace_get_graphs (saved)), ==, 2);
+  g_assert_cmpint (views[0].distance, ==, 5);
+  g_assert_false (views[0].shows_all);
+  g_assert_cmpuint (views[0].n_nodes, ==, 2);
+  g_assert_cmpstr (weft_trace_get_string (saved, views[0].nodes[1]), ==, "4");
+  g_assert_cmpint (views[1].distance, ==, 0);
+  g_assert_true (views[1].shows_all);
+}
+
 int
 main (int argc, char **argv)
 {
   weft_test_init (&argc, &argv);
+  g_test_add_func ("/igv-writer/saved-views", test_saved_views);
   g_test_add_func ("/igv-writer/round-trip", test_round_trip);
   g_test_add_func ("/igv-writer/no-difference", test_no_difference);
   g_test_add_func ("/igv-writer/control-characters", test_control_characters);

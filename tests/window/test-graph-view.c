@@ -122,7 +122,7 @@ test_step_and_click (Fixture *self, gconstpointer path)
   g_object_set (self->browser, "skips-unchanged", TRUE, NULL);
   gtk_widget_grab_focus (self->canvas);
   g_assert_cmpuint (press (self, "comma comma")->graph->id, ==, 0);
-  g_assert_null (weft_test_find_label (self->view, "After phase PhaseSuite"));
+  g_assert_null (weft_test_find_label (self->view, "PhaseSuite"));
 }
 
 static void
@@ -239,6 +239,35 @@ test_search (Fixture *self, gconstpointer path)
 }
 
 static void
+test_search_elsewhere (Fixture *self, gconstpointer path)
+{
+  click_label (self, "InliningPhase");
+  press (self, "ctrl+f");
+  weft_test_type (self->canvas, PHI);
+  weft_test_wait_for (weft_test_find_label (self->view, "None here; 4 in other phases") != NULL);
+  g_assert_false (gtk_widget_is_sensitive (weft_test_find_label (self->view, "Show Only These")));
+
+  g_assert_cmpuint (press (self, "Return")->graph->id, ==, 0);
+  g_assert_true (weft_test_panel_shows (self->window, "24 Phi(1, 20, i32)|"));
+}
+
+static void
+test_saved_views (Fixture *self, gconstpointer path)
+{
+  const WeftGraphScene *scene = settle (self);
+
+  g_assert_cmpuint (scene->diff->before->id, ==, 1);
+  g_assert_cmpuint (scene->diff->after->id, ==, 3);
+  g_assert_cmpuint (scene->n_boxes, ==, 2);
+
+  click_label (self, "View");
+  scene = click_label (self, "Next Saved View");
+  g_assert_null (scene->diff);
+  g_assert_cmpuint (scene->graph->id, ==, 1);
+  g_assert_cmpuint (scene->n_boxes, ==, 3);
+}
+
+static void
 drag_and_undo (Fixture *self)
 {
   graphene_point_t home, now;
@@ -269,7 +298,7 @@ static void
 test_drag_and_history (Fixture *self, gconstpointer path)
 {
   drag_and_undo (self);
-  click_label (self, "After phase InliningPhase");
+  click_label (self, "InliningPhase");
   g_assert_cmpuint (press (self, "alt+Left")->graph->id, ==, 0);
 }
 
@@ -349,6 +378,8 @@ main (int argc, char **argv)
     { "/graph-view/filters", FIB, test_filters },
     { "/graph-view/focus", FIB, test_focus },
     { "/graph-view/search", FIB, test_search },
+    { "/graph-view/search-elsewhere", FIB, test_search_elsewhere },
+    { "/graph-view/saved-views", "tests/fixtures/igv-xml/saved-views.xml", test_saved_views },
     { "/graph-view/drag-and-history", FIB, test_drag_and_history },
     { "/graph-view/drag-in-blocks", FIB, test_drag_in_blocks },
     { "/graph-view/blocks-and-code", "tests/fixtures/igv-xml/c2-loop.xml", test_blocks_and_code },

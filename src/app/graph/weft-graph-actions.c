@@ -170,6 +170,15 @@ activate_tidy (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+activate_next_view (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeftGraphBrowser *self = data;
+
+  _weft_graph_browser_open_next_view (self);
+  weft_session_select (self->session, weft_ref_for_graph (self->graph));
+}
+
+static void
 activate_undo (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeftGraphBrowser *self = data;
@@ -203,6 +212,7 @@ update_actions (GActionMap *actions)
     { "focus-marked", self->marks != NULL },
     { "grow", has_focus },
     { "unfocus", has_focus },
+    { "next-view", weft_graph_set_get_n_views (weft_graph_browser_get_set (self)) > 0 },
     { "undo", self->undo.length > 0 },
   };
 
@@ -234,6 +244,7 @@ weft_graph_browser_create_actions (WeftGraphBrowser *self)
     { .name = "unfocus", .activate = activate_unfocus },
     { .name = "colour", .activate = activate_colour, .parameter_type = "i" },
     { .name = "tidy", .activate = activate_tidy },
+    { .name = "next-view", .activate = activate_next_view },
     { .name = "undo", .activate = activate_undo },
   };
   static const char *const signals[] = { "request-changed", "scene-changed", "marks-changed" };

@@ -37,7 +37,8 @@ struct _WeftGraphBrowser
   GArray *focus;
   GArray *colours;
   WeftStringId spared;
-  GQueue undo; /* WeftGraphRequest */
+  guint32 n_views_opened; /* of those that the trace has saved */
+  GQueue undo;            /* WeftGraphRequest */
 
   /* The ids of the selected node, and of the one that was selected before it. */
   WeftStringId selected_id;
@@ -51,6 +52,7 @@ struct _WeftGraphBrowser
 };
 
 void _weft_graph_browser_lay_out (WeftGraphBrowser *self, WeftGraphScene *previous);
+void _weft_graph_browser_open_next_view (WeftGraphBrowser *self);
 void _weft_graph_browser_save_for_undo (WeftGraphBrowser *self);
 
 G_END_DECLS

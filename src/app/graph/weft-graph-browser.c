@@ -202,6 +202,42 @@ weft_graph_browser_show (WeftGraphBrowser *self, WeftGraphId graph)
   _weft_graph_browser_lay_out (self, get_hints (self));
 }
 
+/* Of those that the trace has saved; after the last, the first again. */
+void
+_weft_graph_browser_open_next_view (WeftGraphBrowser *self)
+{
+  WeftGraphSet *set = weft_graph_browser_get_set (self);
+  WeftGraphId owner, other;
+  const WeftSavedView *view = weft_graph_set_get_view (
+      set, self->n_views_opened++ % weft_graph_set_get_n_views (set), &owner);
+  WeftRows phases;
+  gint64 place = weft_graph_set_find_phase (set, weft_graph_set_get_graph (set, owner), &phases);
+
+  other = phases.rows[CLAMP (place + view->distance, 0, (gint64) phases.count - 1)];
+  choose_graph (self, MAX (owner, other));
+  self->pinned = MIN (owner, other);
+  self->comparison = other != owner ? WEFT_COMPARISON_PINNED : WEFT_COMPARISON_OFF;
+  g_object_notify (G_OBJECT (self), "comparison");
+
+  g_clear_pointer (&self->focus, g_array_unref);
+  self->spared = 0;
+  if (!view->shows_all)
+    self->focus = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (WeftStringId)),
+                                       view->nodes, view->n_nodes);
+  _weft_graph_browser_lay_out (self, NULL);
+}
+
+/* The first view may come long after the first graph, and by then the user may be busy. */
+static void
+offer_first_view (WeftGraphBrowser *self)
+{
+  if (self->n_views_opened == 0 && self->graph == 0 && self->undo.length == 0 && self->focus == NULL
+      && self->comparison == WEFT_COMPARISON_OFF
+      && weft_session_get_selection (self->session).kind == WEFT_REF_NONE
+      && weft_graph_set_get_n_views (weft_graph_browser_get_set (self)) > 0)
+    _weft_graph_browser_open_next_view (self);
+}
+
 /* Takes the selected node along. If the phase lacks it, it stays selected for one that has it. */
 void
 weft_graph_browser_go_to_phase (WeftGraphBrowser *self, WeftGraphId graph)
@@ -469,7 +505,8 @@ weft_graph_browser_init (WeftGraphBrowser *self)
  * weft_graph_browser_new:
  * @session: whose trace has graphs
  *
- * Returns: (transfer full): a browser that shows the graph of the selection, or else the first
+ * Returns: (transfer full): a browser that shows the graph of the selection, or else the trace's
+ *   first saved view, or else its first graph
  */
 WeftGraphBrowser *
 weft_graph_browser_new (WeftSession *session)
@@ -483,6 +520,9 @@ weft_graph_browser_new (WeftSession *session)
   weft_graph_browser_get_book (self);
   weft_graph_browser_show (self, weft_ref_is_in_graph (selection) ? selection.owner : 0);
   on_selection_changed (self);
+  g_signal_connect_object (session, "trace-changed", G_CALLBACK (offer_first_view), self,
+                           G_CONNECT_SWAPPED);
+  offer_first_view (self);
 
   return self;
 }

@@ -132,7 +132,7 @@ weft_graph_canvas_restore_state (WeftGraphCanvas *self, GVariant *state)
   WeftGraphViewport *viewport = &saved.viewport;
   WeftGraphId pinned;
   guint32 mode;
-  gboolean compares;
+  gboolean compares = FALSE;
 
   if (g_variant_lookup (state, "mode", "u", &mode) && mode <= WEFT_GRAPH_MODE_BLOCKS)
     {
@@ -147,6 +147,12 @@ weft_graph_canvas_restore_state (WeftGraphCanvas *self, GVariant *state)
   if (!look_up_graph (browser, state, "graph", &saved.graph))
     return;
 
+  /* Where the user left off counts for more than a view that the file has saved. */
+  if (browser->n_views_opened > 0)
+    {
+      g_clear_pointer (&browser->focus, g_array_unref);
+      g_object_set (browser, "comparison", compares ? "previous" : "off", NULL);
+    }
   if (look_up_graph (browser, state, "pinned", &pinned))
     {
       weft_graph_browser_show (browser, pinned);

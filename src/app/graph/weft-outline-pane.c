@@ -157,16 +157,17 @@ fill_line (gpointer owner, guint index, WeftListLine *line)
   const WeftOutlineRow *row = get_row (self, index);
   const WeftGraph *graph;
 
-  line->text = weft_graph_set_dup_label (set, row->ref);
   line->depth = row->depth;
   if (row->ref.kind == WEFT_REF_GRAPH_GROUP)
     {
+      line->text = weft_graph_set_dup_label (set, row->ref);
       line->icon = row->is_open ? "pan-down-symbolic" : "pan-end-symbolic";
       line->is_heading = TRUE;
       return;
     }
 
   graph = weft_graph_set_get_graph (set, row->ref.owner);
+  line->text = weft_graph_set_dup_short_name (set, graph);
   line->keeps_end = TRUE;
   line->note = weft_format_count (graph->n_nodes);
   line->is_dim = weft_graph_set_is_unchanged (set, graph->id);

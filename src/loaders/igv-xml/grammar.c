@@ -23,8 +23,9 @@ const ElementSyntax element_syntax[N_ELEMENTS] = {
   [ELEMENT_INLINED] = { "inlined", .children = { ELEMENT_METHOD } },
   [ELEMENT_BYTECODES] = { "bytecodes", .has_text = TRUE },
   [ELEMENT_ASSEMBLY] = { "assembly", .has_text = TRUE },
-  [ELEMENT_GRAPH] = { "graph", .children = { ELEMENT_NODES, ELEMENT_EDGES, ELEMENT_CONTROL_FLOW,
-                                             ELEMENT_PROPERTIES, ELEMENT_LIVE_RANGES } },
+  [ELEMENT_GRAPH] = { "graph",
+                      .children = { ELEMENT_NODES, ELEMENT_EDGES, ELEMENT_CONTROL_FLOW,
+                                    ELEMENT_PROPERTIES, ELEMENT_LIVE_RANGES, ELEMENT_STATES } },
   [ELEMENT_NODES] = { "nodes", .children = { ELEMENT_NODE, ELEMENT_REMOVE_NODE } },
   [ELEMENT_NODE] = { "node", .children = { ELEMENT_PROPERTIES }, NEEDS_ID },
   [ELEMENT_REMOVE_NODE] = { "removeNode", NEEDS_ID },
@@ -43,6 +44,11 @@ const ElementSyntax element_syntax[N_ELEMENTS] = {
   [ELEMENT_LIVE_OUT_RANGE] = { "lrg", NEEDS_ID },
   [ELEMENT_LIVE_RANGES] = { "liveRanges", .children = { ELEMENT_LIVE_RANGE } },
   [ELEMENT_LIVE_RANGE] = { "lrg", .children = { ELEMENT_PROPERTIES }, NEEDS_ID },
+  [ELEMENT_STATES] = { "graphStates", .children = { ELEMENT_STATE } },
+  [ELEMENT_STATE] = { "state", .children = { ELEMENT_STATE_DIFFERENCE, ELEMENT_VISIBLE_NODES } },
+  [ELEMENT_STATE_DIFFERENCE] = { "difference" },
+  [ELEMENT_VISIBLE_NODES] = { "visibleNodes", .children = { ELEMENT_VISIBLE_NODE } },
+  [ELEMENT_VISIBLE_NODE] = { "node", NEEDS_ID },
 };
 
 const char *const attribute_names[N_ATTRIBUTES] = {
@@ -54,6 +60,8 @@ const char *const attribute_names[N_ATTRIBUTES] = {
   [ATTRIBUTE_TYPE] = "type",
   [ATTRIBUTE_SHORT_NAME] = "shortName",
   [ATTRIBUTE_DIFFERENCE] = "difference",
+  [ATTRIBUTE_ALL] = "all",
+  [ATTRIBUTE_VALUE] = "value",
   [ATTRIBUTE_FROM_INDEX] = "fromIndex",
   [ATTRIBUTE_TO_INDEX] = "toIndex",
   [ATTRIBUTE_INDEX] = "index",

@@ -34,6 +34,11 @@ typedef enum
   ELEMENT_LIVE_OUT_RANGE,
   ELEMENT_LIVE_RANGES,
   ELEMENT_LIVE_RANGE,
+  ELEMENT_STATES,
+  ELEMENT_STATE,
+  ELEMENT_STATE_DIFFERENCE,
+  ELEMENT_VISIBLE_NODES,
+  ELEMENT_VISIBLE_NODE,
   N_ELEMENTS,
 } Element;
 
@@ -47,6 +52,8 @@ typedef enum
   ATTRIBUTE_TYPE,
   ATTRIBUTE_SHORT_NAME,
   ATTRIBUTE_DIFFERENCE,
+  ATTRIBUTE_ALL,
+  ATTRIBUTE_VALUE,
   ATTRIBUTE_FROM_INDEX, /* this and the rest are integers */
   ATTRIBUTE_TO_INDEX,
   ATTRIBUTE_INDEX,
@@ -64,7 +71,7 @@ typedef enum
 typedef struct
 {
   const char *tag;
-  guint8 children[6];
+  guint8 children[7];
   guint required;
   gboolean has_text;
 } ElementSyntax;

@@ -61,6 +61,9 @@ struct _Reader
   GString *text;
   WeftVector methods; /* PendingMethod, until their group is added */
 
+  WeftSavedView view;
+  WeftVector visible_nodes; /* WeftStringId */
+
   WeftGraphBuilder *whole_graphs;
   WeftGraphBuilder *graph; /* that one, or a group's */
   guint64 n_inherited;
@@ -100,6 +103,7 @@ reader_free (Reader *self)
   classifier_free (self->classifier);
   g_string_free (self->text, TRUE);
   weft_vector_clear (&self->methods);
+  weft_vector_clear (&self->visible_nodes);
   weft_graph_builder_free (self->whole_graphs);
   g_free (self);
 }
@@ -108,6 +112,19 @@ static guint32
 get_attribute (const Reader *self, Attribute attribute)
 {
   return self->present & ATTRIBUTE_BIT (attribute) ? self->attributes[attribute] : 0;
+}
+
+static const char *
+get_text (const Reader *self, Attribute attribute)
+{
+  return weft_catalog_get_string (self->catalog, get_attribute (self, attribute));
+}
+
+static gboolean
+get_flag (const Reader *self, Attribute attribute)
+{
+  return g_str_equal (get_text (self, attribute), "true")
+         || g_str_equal (get_text (self, attribute), "1");
 }
 
 static Frame *
@@ -232,15 +249,13 @@ add_group (Reader *self, Frame *frame)
 static void
 start_group (Reader *self)
 {
-  const char *flag =
-      weft_catalog_get_string (self->catalog, get_attribute (self, ATTRIBUTE_DIFFERENCE));
   Frame *frame;
 
   add_group (self, self->frame);
   frame = push_frame (self, ELEMENT_GROUP, ATTRIBUTE_NAME);
   frame->state = GROUP_OPENED;
   frame->n_inheritable = 0;
-  if (g_str_equal (flag, "true") || g_str_equal (flag, "1"))
+  if (get_flag (self, ATTRIBUTE_DIFFERENCE))
     frame->differences = weft_graph_builder_new (self->store);
 }
 
@@ -259,8 +274,7 @@ start_method (Reader *self)
 {
   Frame *caller = self->frame;
   Frame *frame = push_frame (self, ELEMENT_METHOD, ATTRIBUTE_NAME);
-  const char *short_name =
-      weft_catalog_get_string (self->catalog, get_attribute (self, ATTRIBUTE_SHORT_NAME));
+  const char *short_name = get_text (self, ATTRIBUTE_SHORT_NAME);
 
   frame->method = self->methods.length;
   *weft_vector_push (&self->methods, PendingMethod) = (PendingMethod){
@@ -321,6 +335,33 @@ read_edge (const Reader *self)
 }
 
 static void
+start_part_of_view (Reader *self, Element element)
+{
+  gint64 distance;
+
+  if (element == ELEMENT_STATE)
+    {
+      self->view = (WeftSavedView){ .shows_all = TRUE };
+      self->visible_nodes.length = 0;
+    }
+  else if (element == ELEMENT_VISIBLE_NODES)
+    self->view.shows_all = get_flag (self, ATTRIBUTE_ALL);
+  else if (element == ELEMENT_VISIBLE_NODE)
+    *weft_vector_push (&self->visible_nodes, WeftStringId) = get_attribute (self, ATTRIBUTE_ID);
+  else if (g_ascii_string_to_signed (get_text (self, ATTRIBUTE_VALUE), 10, G_MININT32, G_MAXINT32,
+                                     &distance, NULL))
+    self->view.distance = (gint32) distance;
+}
+
+static void
+end_view (Reader *self)
+{
+  self->view.nodes = self->visible_nodes.data;
+  self->view.n_nodes = self->visible_nodes.length;
+  weft_graph_builder_add_view (self->graph, &self->view);
+}
+
+static void
 start_element (Reader *self, Element element)
 {
   WeftEdge edge;
@@ -364,6 +405,12 @@ start_element (Reader *self, Element element)
       break;
     case ELEMENT_LIVE_OUT_RANGE:
       weft_graph_builder_add_block_live_out (self->graph, get_attribute (self, ATTRIBUTE_ID));
+      break;
+    case ELEMENT_STATE:
+    case ELEMENT_STATE_DIFFERENCE:
+    case ELEMENT_VISIBLE_NODES:
+    case ELEMENT_VISIBLE_NODE:
+      start_part_of_view (self, element);
       break;
     default:
       break;
@@ -427,6 +474,8 @@ end_element (Reader *self, Element element)
         weft_property_string (self->key, add_trimmed (self, text->str, text->str + text->len)));
   else if (element == ELEMENT_PROPERTIES)
     end_properties (self, self->frame);
+  else if (element == ELEMENT_STATE)
+    end_view (self);
   else if (element == ELEMENT_BYTECODES)
     get_method (self, self->frame)->bytecodes = add_listing (self);
   else if (element == ELEMENT_ASSEMBLY)

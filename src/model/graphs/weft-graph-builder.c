@@ -42,6 +42,7 @@ struct _WeftGraphBuilder
   WeftKeyedRows block_names; /* BlockName */
   WeftVector blocks;         /* PendingBlock */
   WeftVector lists[N_LISTS]; /* WeftStringId, block after block */
+  WeftVector views;          /* WeftSavedView, with their nodes in the store */
   gboolean has_removals;
   guint32 n_dropped;
 };
@@ -70,6 +71,7 @@ weft_graph_builder_free (WeftGraphBuilder *self)
   weft_keyed_rows_clear (&self->live_ranges);
   weft_keyed_rows_clear (&self->block_names);
   weft_vector_clear (&self->blocks);
+  weft_vector_clear (&self->views);
   for (ListKind kind = 0; kind < N_LISTS; kind++)
     weft_vector_clear (&self->lists[kind]);
   g_free (self);
@@ -154,12 +156,28 @@ weft_graph_builder_add_live_range (WeftGraphBuilder *self, const WeftLiveRange *
   weft_keyed_rows_put (&self->live_ranges, live_range, ID_SIZE, sizeof *live_range);
 }
 
+static gconstpointer
+store_copy (WeftGraphBuilder *self, gconstpointer data, gsize size)
+{
+  return size > 0 ? memcpy (weft_arena_alloc (self->store->arena, size), data, size) : NULL;
+}
+
+void
+weft_graph_builder_add_view (WeftGraphBuilder *self, const WeftSavedView *view)
+{
+  WeftSavedView *copy = weft_vector_push (&self->views, WeftSavedView);
+
+  *copy = *view;
+  copy->nodes = store_copy (self, view->nodes, view->n_nodes * ID_SIZE);
+}
+
 static void
 forget_blocks (WeftGraphBuilder *self)
 {
   weft_keyed_rows_reset (&self->live_ranges);
   weft_keyed_rows_reset (&self->block_names);
   self->blocks.length = 0;
+  self->views.length = 0;
   for (ListKind kind = 0; kind < N_LISTS; kind++)
     self->lists[kind].length = 0;
 }
@@ -229,12 +247,9 @@ store_edges (WeftGraphBuilder *self, WeftGraph *graph)
 static void
 store_live_ranges (WeftGraphBuilder *self, WeftGraph *graph)
 {
-  gsize size = self->live_ranges.rows.length * sizeof (WeftLiveRange);
-
   graph->n_live_ranges = self->live_ranges.rows.length;
-  if (size > 0)
-    graph->live_ranges =
-        memcpy (weft_arena_alloc (self->store->arena, size), self->live_ranges.rows.data, size);
+  graph->live_ranges =
+      store_copy (self, self->live_ranges.rows.data, graph->n_live_ranges * sizeof (WeftLiveRange));
 }
 
 static guint32
@@ -362,6 +377,8 @@ store_contents (WeftGraphBuilder *self,
   edges = store_edges (self, graph);
   store_live_ranges (self, graph);
   store_blocks (self, graph, nodes);
+  graph->n_views = self->views.length;
+  graph->views = store_copy (self, self->views.data, graph->n_views * sizeof (WeftSavedView));
   forget_blocks (self);
 
   if (classify != NULL)

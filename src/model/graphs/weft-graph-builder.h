@@ -58,13 +58,14 @@ void weft_graph_builder_add_block_node (WeftGraphBuilder *self, WeftStringId nod
 void weft_graph_builder_add_block_successor (WeftGraphBuilder *self, WeftStringId block);
 void weft_graph_builder_add_block_live_out (WeftGraphBuilder *self, WeftStringId live_range);
 void weft_graph_builder_add_live_range (WeftGraphBuilder *self, const WeftLiveRange *live_range);
+void weft_graph_builder_add_view (WeftGraphBuilder *self, const WeftSavedView *view);
 
 /* For graphs that are given as changes. Removing a node leaves its edges. */
 void weft_graph_builder_remove_node (WeftGraphBuilder *self, WeftStringId id);
 void weft_graph_builder_remove_edge (WeftGraphBuilder *self, const WeftEdge *edge);
 
-/* Stores the graph, and forgets its blocks and live ranges. Its nodes and edges stay, to be changed
- * into the next graph, until weft_graph_builder_clear(). A loader then calls
+/* Stores the graph, and forgets its blocks, live ranges and views. Its nodes and edges stay, to be
+ * changed into the next graph, until weft_graph_builder_clear(). A loader then calls
  * weft_builder_publish(). Edges with an undefined end are left out, and counted by
  * weft_graph_builder_get_n_dropped(). */
 const WeftGraph *weft_graph_builder_commit (WeftGraphBuilder *self, const WeftGraphInfo *info);

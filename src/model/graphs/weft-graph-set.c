@@ -20,6 +20,7 @@ struct _WeftGraphSet
   guint32 n_groups;
   guint32 n_graphs;
   guint32 n_nested;
+  guint32 n_views;
   guint64 n_nodes;
   guint64 n_edges;
 
@@ -95,6 +96,7 @@ weft_graph_store_snapshot (WeftGraphStore *self)
 
   for (guint32 i = 0; i < set->n_graphs; i++)
     {
+      set->n_views += set->graphs[i]->n_views;
       set->n_nodes += set->graphs[i]->n_nodes;
       set->n_edges += set->graphs[i]->n_edges;
     }
@@ -223,6 +225,29 @@ WeftStringId
 weft_graph_set_get_graph_name (const WeftGraphSet *self, WeftGraphId graph)
 {
   return self->graphs[graph]->name;
+}
+
+guint32
+weft_graph_set_get_n_views (const WeftGraphSet *self)
+{
+  return self->n_views;
+}
+
+/**
+ * weft_graph_set_get_view:
+ * @graph: (out): the phase that has it
+ *
+ * Returns: (transfer none)
+ */
+const WeftSavedView *
+weft_graph_set_get_view (const WeftGraphSet *self, guint32 view, WeftGraphId *graph)
+{
+  g_assert (view < self->n_views);
+
+  for (*graph = 0; view >= self->graphs[*graph]->n_views; (*graph)++)
+    view -= self->graphs[*graph]->n_views;
+
+  return &self->graphs[*graph]->views[view];
 }
 
 gboolean

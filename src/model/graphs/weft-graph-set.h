@@ -40,6 +40,11 @@ WeftRows weft_graph_set_get_phases (const WeftGraphSet *self, WeftGraphGroupId g
 /* Of a phase. Unlike weft_graph_set_get_graph(), it leaves a deferred one as it is. */
 WeftStringId weft_graph_set_get_graph_name (const WeftGraphSet *self, WeftGraphId graph);
 
+/* The saved views of all phases are numbered in the order of arrival. */
+guint32 weft_graph_set_get_n_views (const WeftGraphSet *self);
+const WeftSavedView *
+weft_graph_set_get_view (const WeftGraphSet *self, guint32 view, WeftGraphId *graph);
+
 /* Whether the phase changed nothing. */
 gboolean weft_graph_set_is_unchanged (const WeftGraphSet *self, WeftGraphId graph);
 

@@ -102,6 +102,21 @@ typedef struct
 } WeftLiveRange;
 
 /**
+ * WeftSavedView:
+ * @distance: compare the graph with the one so many phases later; 0 for no comparison
+ * @nodes: (array length=n_nodes): the ids of those to show, unless it @shows_all
+ *
+ * A way of looking at a graph, which its file asks for.
+ */
+typedef struct
+{
+  gint32 distance;
+  gboolean shows_all;
+  guint32 n_nodes;
+  const WeftStringId *nodes;
+} WeftSavedView;
+
+/**
  * WeftGraph:
  * @group: %WEFT_NONE for a graph outside any group
  * @previous: the graph before it in its group, or %WEFT_NONE
@@ -127,6 +142,8 @@ typedef struct
   const WeftLiveRange *live_ranges;
   const WeftGraphDialect *dialect;
   guint64 digest;
+  guint32 n_views;
+  const WeftSavedView *views;
 } WeftGraph;
 
 /**
