@@ -57,8 +57,8 @@ choose_next (WeftWindow *window, const char *current, const char *keys, const ch
   GtkWidget *drop_down =
       gtk_widget_get_ancestor (weft_test_find_label (window, current), GTK_TYPE_DROP_DOWN);
 
-  weft_test_wait_for_frame (drop_down);
-  weft_test_click_widget (drop_down);
+  gtk_widget_grab_focus (drop_down);
+  weft_test_input (drop_down, "key space");
   weft_test_wait_for (weft_test_find_widget (drop_down, GTK_TYPE_POPOVER) != NULL);
   weft_test_input (GTK_WIDGET (window), keys);
   weft_test_wait_for (weft_test_find_widget (drop_down, GTK_TYPE_POPOVER) == NULL);
@@ -99,6 +99,7 @@ test_counter_rate_ratio (void)
   g_assert_cmpfloat (get_own (window, "slow", "self"), ==, 0.5);
 
   g_assert_false (weft_scene_is_heat (scene));
+  weft_test_wait_for_frame (GTK_WIDGET (window));
   weft_test_click_widget (weft_test_find_label (window, "Colour"));
   weft_test_wait_for (weft_scene_is_heat (scene));
   g_assert_cmphex (get_colour (scene, 0, 0), ==, weft_palette_get_heat (scene->palette, 1));
