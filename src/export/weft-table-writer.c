@@ -52,10 +52,11 @@ format_cell (const Writer *self, guint32 row, guint column)
   if (row == WEFT_NONE)
     return weft_format_printable (info->title);
 
-  text = weft_cell_format (weft_table_get_cell (self->table, row, column), info->unit);
+  text = weft_table_format_cell (self->table, row, column);
   depth = column == 0 ? MIN (weft_table_get_depth (self->table, row), MAX_INDENTED_DEPTH) : 0;
 
-  return g_strdup_printf ("%*s%s", (int) depth * INDENT, "", text);
+  return depth > 0 ? g_strdup_printf ("%*s%s", (int) depth * INDENT, "", text)
+                   : g_steal_pointer (&text);
 }
 
 static guint
@@ -99,8 +100,9 @@ append_aligned_row (Writer *self, guint32 row)
       spaces += is_left ? 0 : slack;
       if (*text != '\0')
         {
-          g_string_append_printf (self->text, "%*s%s", spaces, "", text);
-          spaces = 0;
+          for (; spaces > 0; spaces--)
+            g_string_append_c (self->text, ' ');
+          g_string_append (self->text, text);
         }
       spaces += (is_left ? slack : 0) + COLUMN_GAP;
     }

@@ -119,7 +119,7 @@ weft_table_new (const char *id, const char *title)
 void
 weft_table_add_column (WeftTable *self, const char *key, const char *title, WeftUnit unit)
 {
-  WeftTableColumn column = { keep_text (self, key), keep_text (self, title), unit };
+  WeftTableColumn column = { keep_text (self, key), keep_text (self, title), unit, FALSE };
 
   g_return_if_fail (self->rows->len == 0);
 
@@ -160,6 +160,29 @@ weft_table_add_row (WeftTable *self, guint32 parent, WeftRef ref, const WeftCell
   g_array_append_val (self->rows, row);
 
   return self->rows->len - 1;
+}
+
+void
+weft_table_mark_changes (WeftTable *self, guint column)
+{
+  g_array_index (self->columns, WeftTableColumn, column).is_change = TRUE;
+}
+
+/**
+ * weft_table_format_cell:
+ *
+ * Returns: (transfer full): as from weft_cell_format(), in the way of its column
+ */
+char *
+weft_table_format_cell (WeftTable *self, guint32 row, guint column)
+{
+  const WeftTableColumn *info = weft_table_get_column (self, column);
+  WeftCell cell = weft_table_get_cell (self, row, column);
+  g_autofree char *text = weft_cell_format (cell, info->unit);
+
+  return info->is_change && cell.type != WEFT_CELL_EMPTY && get_number (cell) > 0
+             ? g_strconcat ("+", text, NULL)
+             : g_steal_pointer (&text);
 }
 
 const char *

@@ -32,12 +32,14 @@ typedef enum
  * WeftTableColumn:
  * @key: for scripts: the CSV header and the JSON member, never translated
  * @title: for people
+ * @is_change: its numbers are shown with their signs
  */
 typedef struct
 {
   const char *key;
   const char *title;
   WeftUnit unit;
+  gboolean is_change;
 } WeftTableColumn;
 
 /* In the order that cells of different types sort. */
@@ -81,6 +83,8 @@ weft_cell_text (const char *text)
 }
 
 char *weft_cell_format (WeftCell cell, WeftUnit unit);
+char *weft_table_format_cell (WeftTable *self, guint32 row, guint column);
+void weft_table_mark_changes (WeftTable *self, guint column);
 
 WeftTable *weft_table_new (const char *id, const char *title);
 void weft_table_add_column (WeftTable *self, const char *key, const char *title, WeftUnit unit);

@@ -125,6 +125,14 @@ fill_bar (Painter *painter, guint32 frame, const cairo_rectangle_t *bar)
                     (bar->y + bar->height - (bar->height >= NARROWEST_PARTED)) * scale, colour);
 }
 
+static char *
+format_value (const WeftCallTree *tree, double value)
+{
+  g_autofree char *text = weft_profile_format_value (tree->profile, tree->metric, value);
+
+  return g_strconcat (tree->is_difference && value > 0 ? "+" : "", text, NULL);
+}
+
 /* The value follows the name where both fit whole. */
 static void
 label_bar (Painter *painter, guint32 frame, const cairo_rectangle_t *bar)
@@ -148,7 +156,7 @@ label_bar (Painter *painter, guint32 frame, const cairo_rectangle_t *bar)
   if (isnan (value) || label.max_width - used < NARROWEST_LABELLED)
     return;
 
-  amount = weft_profile_format_value (tree->profile, tree->metric, value);
+  amount = format_value (tree, value);
   if (used + weft_text_measure (painter->text, WEFT_FONT_SMALL, amount) <= label.max_width)
     weft_text_draw (painter->text, painter->cr,
                     &(WeftLabel){ amount, label.x + used, label.y, 0, 0, WEFT_FONT_SMALL,
@@ -187,9 +195,8 @@ void
 weft_flame_paint_legend (const WeftFlame *self, cairo_t *cr, WeftText *text)
 {
   const WeftCallTree *tree = self->tree;
-  g_autofree char *least = weft_profile_format_value (tree->profile, tree->metric, tree->least);
-  g_autofree char *greatest =
-      weft_profile_format_value (tree->profile, tree->metric, tree->greatest);
+  g_autofree char *least = format_value (tree, tree->least);
+  g_autofree char *greatest = format_value (tree, tree->greatest);
   g_autofree char *remark =
       tree->width_metric == WEFT_NONE
           ? g_strdup (_ ("No metric adds up, so all leaves are equally wide"))

@@ -59,6 +59,15 @@ weft_record_join (const WeftRecord *self,
   WeftField first = { 0 };
   guint n_values = 0;
 
+  /* This spares a walk along the path, which may be very long. */
+  if (attribute == WEFT_NONE)
+    return first;
+  for (guint32 i = 0; i < self->n_fields; i++)
+    if (self->fields[i].attribute == attribute
+        && (weft_dictionary_get_attribute (dictionary, attribute)->flags
+            & WEFT_ATTRIBUTE_IMMEDIATE))
+      return self->fields[i];
+
   for (guint32 i = 0; i < self->n_contexts && (n_values == 0 || is_path); i++)
     for (WeftContextId id = self->contexts[i]; id != WEFT_NONE;)
       {

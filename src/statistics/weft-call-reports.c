@@ -46,7 +46,11 @@ typedef struct
 static Writer
 start_table (WeftReport *report, const WeftCallStats *stats, guint wanted)
 {
-  const WeftTableColumn columns[N_COLUMNS] = {
+  const struct
+  {
+    const char *key, *title;
+    WeftUnit unit;
+  } columns[N_COLUMNS] = {
     { "name", _ ("Name"), WEFT_UNIT_TEXT },
     { "calls", _ ("Calls"), WEFT_UNIT_PLAIN },
     { "self", _ ("Self"), stats->unit },

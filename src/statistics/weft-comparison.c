@@ -130,6 +130,10 @@ add_columns (WeftReport *report, const Comparison *self)
       _weft_report_add_column (report, "calls_after", _ ("Calls After"), WEFT_UNIT_PLAIN);
     }
   report->value_column = 1;
+
+  for (guint i = 0; i < weft_table_get_n_columns (report->table); i++)
+    if (strstr (weft_table_get_column (report->table, i)->key, "_change") != NULL)
+      weft_table_mark_changes (report->table, i);
 }
 
 static double

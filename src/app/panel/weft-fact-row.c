@@ -7,7 +7,10 @@
 /* A longer value opens in a window of its own. */
 #define MOST_BYTES 400
 
-#define KEY_SHARE 0.44
+/* A longer key may not fit its line. */
+#define LONGEST_UNBROKEN_KEY 16
+
+#define KEY_SHARE 0.42
 #define WIDEST_KEY 220
 #define SPACING 8
 #define LEAST_WIDTH 160
@@ -152,6 +155,21 @@ dup_markup (const WeftFact *fact)
   return g_markup_escape_text (valid, -1);
 }
 
+/* Pango would not break "cali.caliper.version" at its dots, but before its last letter. */
+static char *
+dup_breakable (const char *key)
+{
+  GString *text = g_string_new (key);
+
+  if (text->len > LONGEST_UNBROKEN_KEY)
+    {
+      g_string_replace (text, ".", ".\u200b", 0);
+      g_string_replace (text, "_", "_\u200b", 0);
+    }
+
+  return g_string_free (text, FALSE);
+}
+
 static void
 set_class (gpointer widget, const char *name, gboolean is_set)
 {
@@ -166,6 +184,7 @@ void
 weft_fact_row_show (WeftFactRow *self, const WeftFact *fact)
 {
   g_autofree char *markup = fact != NULL ? dup_markup (fact) : NULL;
+  g_autofree char *key = fact != NULL ? dup_breakable (fact->key) : NULL;
 
   self->fact = fact;
   gtk_widget_set_visible (GTK_WIDGET (self), fact != NULL);
@@ -173,8 +192,8 @@ weft_fact_row_show (WeftFactRow *self, const WeftFact *fact)
     return;
 
   /* Most keys stay from one selection to the next, and setting one costs a layout. */
-  if (!g_str_equal (gtk_label_get_label (self->key), fact->key))
-    gtk_label_set_label (self->key, fact->key);
+  if (!g_str_equal (gtk_label_get_label (self->key), key))
+    gtk_label_set_label (self->key, key);
   if (!g_str_equal (gtk_label_get_label (self->value), markup))
     gtk_label_set_label (self->value, markup);
 

@@ -126,7 +126,7 @@ weft_chart_canvas_query_tooltip (GtkWidget *widget,
        row != WEFT_NONE && i < MIN (weft_table_get_n_columns (table), MOST_TOOLTIP_LINES); i++)
     {
       const WeftTableColumn *column = weft_table_get_column (table, i);
-      g_autofree char *value = weft_cell_format (weft_table_get_cell (table, row, i), column->unit);
+      g_autofree char *value = weft_table_format_cell (table, row, i);
 
       g_string_append_printf (text, "%s%s: %s", i > 0 ? "\n" : "", column->title, value);
     }

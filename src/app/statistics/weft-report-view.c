@@ -13,6 +13,7 @@
 #define FEWEST_FLAME_ROWS 4
 #define MOST_FLAME_ROWS 14
 #define CHART_SHARE 0.33
+#define POINTS_SHARE 0.5
 
 typedef struct
 {
@@ -61,7 +62,22 @@ follow_selection (WeftReportView *self)
     weft_table_widget_show_row (priv->table, row);
 }
 
-/* A flame graph needs width, so it goes above the table. The other charts go beside it. */
+static double
+choose_chart_size (WeftReportView *self, const WeftReport *report)
+{
+  GtkWidget *window = GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self)));
+
+  if (report->chart == WEFT_CHART_FLAME)
+    return (CLAMP (report->tree->n_rows, FEWEST_FLAME_ROWS, MOST_FLAME_ROWS) + 0.5)
+               * WEFT_FLAME_ROW_HEIGHT
+           + WEFT_LEGEND_HEIGHT;
+
+  return report->chart == WEFT_CHART_POINTS ? gtk_widget_get_height (window) * POINTS_SHARE
+                                            : gtk_widget_get_width (window) * CHART_SHARE;
+}
+
+/* A flame graph needs width, and so does the metadata of runs, so those charts go above the table.
+ * The others go beside it. */
 static void
 arrange (WeftReportView *self, const WeftReport *report)
 {
@@ -77,15 +93,11 @@ arrange (WeftReportView *self, const WeftReport *report)
       weft_canvas_share_actions (WEFT_CANVAS (canvas), GTK_WIDGET (self));
     }
   gtk_orientable_set_orientation (GTK_ORIENTABLE (priv->paned),
-                                  is_flame ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
+                                  is_flame || report->chart == WEFT_CHART_POINTS
+                                      ? GTK_ORIENTATION_VERTICAL
+                                      : GTK_ORIENTATION_HORIZONTAL);
   gtk_paned_set_resize_start_child (priv->paned, !is_flame);
-  gtk_paned_set_position (
-      priv->paned,
-      is_flame
-          ? CLAMP (report->tree->n_rows, FEWEST_FLAME_ROWS, MOST_FLAME_ROWS) * WEFT_FLAME_ROW_HEIGHT
-                + WEFT_LEGEND_HEIGHT + WEFT_FLAME_ROW_HEIGHT / 2.0
-          : gtk_widget_get_width (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self))))
-                * CHART_SHARE);
+  gtk_paned_set_position (priv->paned, (int) choose_chart_size (self, report));
   if (has_focus)
     gtk_widget_grab_focus (GTK_WIDGET (self));
 }

@@ -55,13 +55,6 @@ is_text (WeftTable *table, guint column)
   return weft_table_get_column (table, column)->unit == WEFT_UNIT_TEXT;
 }
 
-static char *
-format_cell (WeftTable *table, guint32 row, guint column)
-{
-  return weft_cell_format (weft_table_get_cell (table, row, column),
-                           weft_table_get_column (table, column)->unit);
-}
-
 static void
 run_sorting (gpointer data, GCancellable *cancellable)
 {
@@ -195,7 +188,7 @@ static void
 on_bind (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
 {
   guint32 row = weft_table_rows_get_item_row (gtk_list_item_get_item (item));
-  g_autofree char *text = format_cell (column->self->table, row, column->column);
+  g_autofree char *text = weft_table_format_cell (column->self->table, row, column->column);
   GtkWidget *child = gtk_list_item_get_child (item);
 
   if (GTK_IS_BOX (child))
@@ -227,7 +220,7 @@ choose_width (WeftTableWidget *self, guint column)
 
   for (guint32 row = 0; row < n_rows; row += n_rows / MEASURED_ROWS + 1)
     {
-      g_autofree char *text = format_cell (self->table, row, column);
+      g_autofree char *text = weft_table_format_cell (self->table, row, column);
       int indent =
           column == 0 && weft_table_is_tree (self->table)
               ? INDENT

@@ -63,8 +63,8 @@ paint_bar (const WeftChart *self, cairo_t *cr, const WeftBar *bar, cairo_rectang
 static void
 label_bar (const WeftChart *self, cairo_t *cr, WeftText *text, guint32 row, WeftLabel place)
 {
-  g_autofree char *label =
-      _weft_chart_format (self, row, place.align > 0 ? 0 : self->report->value_column);
+  g_autofree char *label = weft_table_format_cell (
+      self->report->table, row, place.align > 0 ? 0 : self->report->value_column);
 
   place.text = label;
   weft_text_draw (text, cr, &place);

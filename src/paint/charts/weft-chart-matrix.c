@@ -154,7 +154,7 @@ paint_cells (const WeftChart *self,
       if (layout->cell < LEAST_LABELLED_CELL)
         continue;
 
-      value = _weft_chart_format (self, row, self->report->value_column);
+      value = weft_table_format_cell (self->report->table, row, self->report->value_column);
       if (weft_text_measure (text, WEFT_FONT_SMALL, value) < box.width - 4)
         weft_text_draw (text, cr,
                         &(WeftLabel){ value, box.x + box.width / 2, box.y + box.height / 2, 0.5, 0,
@@ -176,11 +176,12 @@ paint (const WeftChart *self, const WeftChartLayout *layout, cairo_t *cr, WeftTe
   paint_cells (self, layout, cr, text, weft_report_get_value (self->report, least),
                weft_report_get_value (self->report, greatest));
 
-  entries[0].label = low = _weft_chart_format (self, least, self->report->value_column);
+  entries[0].label = low =
+      weft_table_format_cell (self->report->table, least, self->report->value_column);
   for (guint i = 0; i < N_SWATCHES; i++)
     entries[i + 1].colour = weft_palette_get_heat (self->palette, i / (N_SWATCHES - 1.0));
   entries[N_SWATCHES].label = high =
-      _weft_chart_format (self, greatest, self->report->value_column);
+      weft_table_format_cell (self->report->table, greatest, self->report->value_column);
   _weft_chart_paint_legend (self, cr, text, entries, G_N_ELEMENTS (entries));
 }
 

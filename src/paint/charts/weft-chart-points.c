@@ -137,7 +137,8 @@ paint (const WeftChart *self, const WeftChartLayout *layout, cairo_t *cr, WeftTe
       guint32 row = g_array_index (order, guint32, i);
       cairo_rectangle_t box = get_box (self, layout, row);
       double x = box.x + box.width / 2;
-      g_autofree char *label = _weft_chart_format (self, row, self->report->axis_column);
+      g_autofree char *label =
+          weft_table_format_cell (self->report->table, row, self->report->axis_column);
       double width = MIN (weft_text_measure (text, WEFT_FONT_SMALL, label) + 1, 2 * INSET);
 
       if (isnan (x + box.y) || x < plot->x || x > plot->x + plot->width)

@@ -36,7 +36,6 @@ extern const WeftChartStyle _weft_bars_style;
 extern const WeftChartStyle _weft_matrix_style;
 extern const WeftChartStyle _weft_points_style;
 
-char *_weft_chart_format (const WeftChart *self, guint32 row, guint column);
 void _weft_chart_find_extremes (const WeftChart *self, guint32 *least, guint32 *greatest);
 void _weft_chart_paint_legend (const WeftChart *self,
                                cairo_t *cr,

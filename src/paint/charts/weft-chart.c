@@ -19,13 +19,6 @@ get_style (const WeftChart *self)
   return styles[self->report->chart];
 }
 
-char *
-_weft_chart_format (const WeftChart *self, guint32 row, guint column)
-{
-  return weft_cell_format (weft_table_get_cell (self->report->table, row, column),
-                           weft_table_get_column (self->report->table, column)->unit);
-}
-
 /* The rows with the least and the greatest value; the first if none has one. */
 void
 _weft_chart_find_extremes (const WeftChart *self, guint32 *least, guint32 *greatest)

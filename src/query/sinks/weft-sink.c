@@ -22,6 +22,13 @@ weft_sink_shows (WeftSink *self, const WeftRecord *record)
   if (self->shows != NULL)
     return self->shows (self, record);
 
+  /* A record's own values settle it without a walk along its path. */
+  for (guint32 i = 0; i < record->n_fields; i++)
+    if (record->fields[i].type != WEFT_FIELD_NONE
+        && weft_query_has_name (
+            names, weft_printer_get_attribute (printer, record->fields[i].attribute)->name))
+      return TRUE;
+
   for (guint i = 0; i < names->len; i++)
     {
       WeftAttributeId attribute = weft_record_resolve (printer->dictionary, names->pdata[i]);
