@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 
 from drawing import count_faults, read_layout, read_plain
-from harness import BUILD, WEFT_CLI, Command, Report, generated_program as program
+from harness import BUILD, WEFT_CLI, Command, Report, generated, measure
+from harness import generated_program as program
 
 UNFILTERED = ("--filters", "none")
 FRAME_MS = 16
@@ -36,6 +37,25 @@ def check_speed(report: Report) -> None:
         report.check(f"compared step at {nodes:,} nodes, ms", stepped["step_ms"], step_ms)
 
 
+def shape(name: str, nodes: int) -> Path:
+    generator = Path(__file__).parent / "graphs" / "generate-shape.py"
+    return generated(
+        f"{name}-{nodes}.xml", lambda path: [sys.executable, generator, path, name, str(nodes)]
+    )
+
+
+def check_scaling(report: Report) -> None:
+    """Loading, filters, difference, layout and painting, for ten times the nodes."""
+    render: Command = [WEFT_CLI, "render", "--graph=1", "--compare=0", "--size=640x480"]
+    for name in ("fan", "loops", "exits"):
+        for view in ("nodes", "clusters", "blocks"):
+            options: Command = ["--show", view, "-o", BUILD / "graph.png"]
+            small, large = measure(*([*render, *options, shape(name, n)] for n in (10**4, 10**5)))
+            detail = f"{large.seconds:.3f} s; memory {large.peak_bytes / small.peak_bytes:.1f}x"
+            ratio = large.seconds / small.seconds
+            report.check(f"ten times the {name} as {view}", ratio, 12, detail)
+
+
 def check_stability(report: Report) -> None:
     for view in ("nodes", "clusters"):
         paths = (program(200, 8), program(2000, 8))
@@ -62,6 +82,7 @@ def check_quality(report: Report) -> None:
 def main() -> int:
     report = Report()
     check_speed(report)
+    check_scaling(report)
     check_stability(report)
     check_quality(report)
     return report.finish()

@@ -8,6 +8,7 @@
 #include "cli/weft-cli-subject.h"
 #include "export/weft-table-writer.h"
 #include "graph/weft-diff-tables.h"
+#include "graph/weft-graph-outline.h"
 #include "statistics/weft-report.h"
 
 /**
@@ -55,21 +56,53 @@ load_inputs (WeftCall *call, Inputs *inputs, GError **error)
   return inputs->after != NULL;
 }
 
-static WeftTable *
-follow_node (WeftGraphSet *set, const WeftGraph *graph, const char *shown_id, GError **error)
+static WeftRef
+find_node (WeftGraphSet *set, WeftGraphId id, const char *shown_id)
 {
+  const WeftGraph *graph = weft_graph_set_get_graph (set, id);
+
   for (guint32 row = 0; row < graph->n_nodes; row++)
     if (g_str_equal (shown_id, weft_catalog_get_string (weft_graph_set_get_catalog (set),
                                                         graph->nodes[row].shown_id)))
-      {
-        g_autoptr (GArray) events =
-            weft_graph_set_dup_node_history (set, weft_ref_for_node (graph->id, row), NULL);
+      return weft_ref_for_node (id, row);
 
+  return (WeftRef){ 0 };
+}
+
+/* Whoever asks where a node went may name a graph that has lost it, or is yet to get it. */
+static WeftTable *
+follow_node (WeftGraphSet *set, WeftGraphId graph, const char *shown_id, GError **error)
+{
+  static const int directions[] = { -1, 1 };
+  WeftRows phases;
+  guint32 place = weft_graph_set_find_phase (set, weft_graph_set_get_graph (set, graph), &phases);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (directions); i++)
+    for (guint32 at = place; at < phases.count; at += directions[i])
+      {
+        WeftRef node = find_node (set, phases.rows[at], shown_id);
+        g_autoptr (GArray) events = NULL;
+
+        if (node.kind == WEFT_REF_NONE)
+          continue;
+
+        events = weft_graph_set_dup_node_history (set, node, NULL);
         return weft_node_history_to_table (set, events);
       }
 
-  weft_fail (error, WEFT_ERROR_USAGE, _ ("Graph %u has no node “%s”"), graph->id, shown_id);
+  weft_fail (error, WEFT_ERROR_USAGE, _ ("No phase in the group of graph %u has a node “%s”"),
+             graph, shown_id);
   return NULL;
+}
+
+static gboolean
+is_one_group (WeftGraphSet *set)
+{
+  const WeftGraph *first = weft_graph_set_get_graph (set, 0);
+
+  return first != NULL
+         && weft_graph_set_get_phases (set, first->group).count
+                == weft_graph_set_get_n_graphs (set);
 }
 
 static gboolean
@@ -99,16 +132,21 @@ compare_graphs (const Inputs *inputs, GError **error)
 
   if (inputs->graph == NULL && inputs->before_graph == NULL && inputs->node == NULL)
     return weft_graph_sets_compare (before, after);
+  if (inputs->graph == NULL && inputs->node != NULL && is_one_group (after))
+    return follow_node (after, 0, inputs->node, error);
   if (inputs->graph == NULL)
     {
-      weft_fail (error, WEFT_ERROR_USAGE, _ ("--before and --node need --graph"));
+      weft_fail (error, WEFT_ERROR_USAGE,
+                 inputs->node != NULL
+                     ? _ ("Each group has its own nodes; name one of its graphs with --graph")
+                     : _ ("--before needs --graph"));
       return NULL;
     }
 
   if (!weft_cli_parse_graph ("--graph", inputs->graph, after, &graph, error))
     return NULL;
   if (inputs->node != NULL)
-    return follow_node (after, weft_graph_set_get_graph (after, graph), inputs->node, error);
+    return follow_node (after, graph, inputs->node, error);
   if (!find_partner (inputs, graph, &partner, error))
     return NULL;
 
@@ -179,7 +217,7 @@ weft_cli_diff (WeftCall *call, GError **error)
     { "before", 0, 0, G_OPTION_ARG_STRING, &inputs.before_graph,
       N_ ("Compare it with this graph of the first input"), "N" },
     { "node", 0, 0, G_OPTION_ARG_STRING, &inputs.node,
-      N_ ("List the phases that touched this node of it"), N_ ("ID") },
+      N_ ("List the phases that touched this node"), N_ ("ID") },
     { "format", 0, 0, G_OPTION_ARG_STRING, &format, N_ ("Print text, csv or json"), N_ ("FORMAT") },
     G_OPTION_ENTRY_NULL,
   };

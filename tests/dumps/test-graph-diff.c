@@ -160,7 +160,13 @@ test_history (void)
       weft_test_run_cli ("diff", "--format=csv", "--graph=2", "--node=22", path, NULL);
   g_auto (WeftTestRun) sum =
       weft_test_run_cli ("diff", "--format=csv", "--graph=47", "--node=20", path, NULL);
+  g_auto (WeftTestRun) too_late =
+      weft_test_run_cli ("diff", "--format=csv", "--graph=47", "--node=22", path, NULL);
+  g_auto (WeftTestRun) anywhere =
+      weft_test_run_cli ("diff", "--format=csv", "--node=22", path, NULL);
 
+  g_assert_cmpstr (too_late.output, ==, merge.output);
+  g_assert_cmpstr (anywhere.output, ==, merge.output);
   g_assert_cmpstr (merge.output, ==,
                    "graph,name,change,inputs,node\n"
                    "0,After phase GraphBuilderPhase,added,,22 Merge\n"
@@ -191,8 +197,8 @@ test_wrong_calls (void)
     { "--graph=48", "--format=csv", "--graph takes a number from 0 to 47" },
     { "--graph=0", "--format=csv", "Nothing comes before graph 0" },
     { "--graph=1", "--before=-2", "--before takes a number from 0 to 47" },
-    { "--graph=1", "--node=999", "Graph 1 has no node “999”" },
-    { "--node=1", "--format=csv", "need --graph" },
+    { "--graph=1", "--node=999", "No phase in the group of graph 1 has a node “999”" },
+    { "--before=1", "--format=csv", "needs --graph" },
   };
   g_autofree char *path = weft_test_source_path (FIB);
 
