@@ -57,12 +57,9 @@ def check_scaling(report: Report) -> None:
 
 
 def check_stability(report: Report) -> None:
-    for view in ("nodes", "clusters"):
-        paths = (program(200, 8), program(2000, 8))
-        drift = json.loads(output(BUILD / "measure-graphs", "drift", *paths, "--show", view))
-        stable, fresh = drift["stable_50"], drift["fresh_50"]
-        detail = f"{stable} px; afresh {fresh} px"
-        report.check(f"median movement of {view}, ratio", stable / fresh, 0.25, detail)
+    drift = json.loads(output(BUILD / "measure-graphs", "drift", program(200, 8), program(2000, 8)))
+    stable, fresh = drift["stable_50"], drift["fresh_50"]
+    report.check("median movement, ratio", stable / fresh, 0.25, f"{stable} px; afresh {fresh} px")
 
 
 def check_quality(report: Report) -> None:

@@ -41,6 +41,15 @@ lay_out_afresh (WeftLayoutInput input, GCancellable *cancellable, GError **error
   return self;
 }
 
+/* How long edges have to be depends much on the clusters. */
+static gboolean
+has_similar_clusters (const WeftLayoutInput *input)
+{
+  guint64 before = input->previous->n_clusters, now = input->n_clusters;
+
+  return 4 * MAX (before, now) <= 5 * MIN (before, now);
+}
+
 static WeftLayout *
 lay_out_stably (const WeftLayoutInput *input, GCancellable *cancellable, GError **error)
 {
@@ -53,7 +62,7 @@ lay_out_stably (const WeftLayoutInput *input, GCancellable *cancellable, GError 
 
   sprawl = measure_sprawl (stable);
   stable->fresh_sprawl = input->previous->fresh_sprawl;
-  if (sprawl / MAX_SPRAWL <= stable->fresh_sprawl)
+  if (sprawl / MAX_SPRAWL <= stable->fresh_sprawl && has_similar_clusters (input))
     return g_steal_pointer (&stable);
 
   /* The graph itself may have become more tangled. */
