@@ -46,7 +46,7 @@ const ElementSyntax element_syntax[N_ELEMENTS] = {
   [ELEMENT_LIVE_RANGE] = { "lrg", .children = { ELEMENT_PROPERTIES }, NEEDS_ID },
   [ELEMENT_STATES] = { "graphStates", .children = { ELEMENT_STATE } },
   [ELEMENT_STATE] = { "state", .children = { ELEMENT_STATE_DIFFERENCE, ELEMENT_VISIBLE_NODES } },
-  [ELEMENT_STATE_DIFFERENCE] = { "difference" },
+  [ELEMENT_STATE_DIFFERENCE] = { .tag = "difference" },
   [ELEMENT_VISIBLE_NODES] = { "visibleNodes", .children = { ELEMENT_VISIBLE_NODE } },
   [ELEMENT_VISIBLE_NODE] = { "node", NEEDS_ID },
 };
