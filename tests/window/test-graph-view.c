@@ -104,7 +104,7 @@ test_step_and_click (Fixture *self, gconstpointer path)
   graphene_point_t before, after;
 
   g_assert_true (gtk_widget_is_focus (self->canvas));
-  g_assert_nonnull (weft_test_find_label (self->view, "1/48  After phase GraphBuilderPhase"));
+  g_assert_nonnull (weft_test_find_label (self->view, "1/48  GraphBuilderPhase"));
 
   click_node (self, CONDITION);
   g_assert_true (weft_test_panel_shows (self->window, "4 <|Floating|Inputs|x|"));

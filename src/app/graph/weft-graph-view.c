@@ -47,7 +47,7 @@ update_phase (WeftGraphView *self)
   WeftGraphSet *set = weft_graph_browser_get_set (self->browser);
   WeftRows phases;
   guint32 place = weft_graph_set_find_phase (set, graph, &phases);
-  g_autofree char *name = weft_graph_set_dup_label (set, weft_ref_for_graph (graph->id));
+  g_autofree char *name = weft_graph_set_dup_short_name (set, graph);
   g_autofree char *text = place != WEFT_NONE
                               ? g_strdup_printf (_ ("%u/%u  %s"), place + 1, phases.count, name)
                               : g_strdup (name);

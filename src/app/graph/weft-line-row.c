@@ -73,7 +73,7 @@ weft_line_row_take (WeftLineRow *self, WeftListLine *line)
     gtk_image_set_from_icon_name (self->icon, line->icon);
   gtk_label_set_label (self->text, text);
   gtk_label_set_ellipsize (self->text,
-                           line->keeps_end ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_MIDDLE);
+                           line->cut != PANGO_ELLIPSIZE_NONE ? line->cut : PANGO_ELLIPSIZE_MIDDLE);
   gtk_label_set_label (self->changes, line->changes != NULL ? line->changes : "");
   gtk_label_set_label (self->note, line->note != NULL ? line->note : "");
   set_class (self->text, "heading", line->is_heading);

@@ -9,7 +9,7 @@ G_BEGIN_DECLS
  * @changes: (nullable): markup, after @text
  * @note: (nullable): at the far end
  * @icon: (nullable): the name of one
- * @keeps_end: if @text is too long, it loses its start and not its middle
+ * @cut: where a long text is shortened, if not in the middle
  *
  * What one row of a #WeftLineList shows.
  */
@@ -22,7 +22,7 @@ typedef struct
   guint depth;
   gboolean is_heading;
   gboolean is_dim;
-  gboolean keeps_end;
+  PangoEllipsizeMode cut;
 } WeftListLine;
 
 #define WEFT_TYPE_LINE_ROW (weft_line_row_get_type ())

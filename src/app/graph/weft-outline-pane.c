@@ -168,7 +168,8 @@ fill_line (gpointer owner, guint index, WeftListLine *line)
 
   graph = weft_graph_set_get_graph (set, row->ref.owner);
   line->text = weft_graph_set_dup_short_name (set, graph);
-  line->keeps_end = TRUE;
+  /* A sentence or a qualified name ends with what sets it apart, and a single word starts so. */
+  line->cut = strpbrk (line->text, " .") != NULL ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END;
   line->note = weft_format_count (graph->n_nodes);
   line->is_dim = weft_graph_set_is_unchanged (set, graph->id);
   if (graph->previous != WEFT_NONE && !line->is_dim)
