@@ -45,7 +45,8 @@ typedef struct
 typedef struct
 {
   const WeftSubject *subject;
-  WeftCounterId counter;
+  const WeftSamples *samples;
+  const WeftSeries *const *side;
   GCancellable *cancellable;
   double scale;
   WeftLaneId lane;
@@ -218,7 +219,7 @@ walk_track (Walker *self, const WeftLane *lane, WeftRange range)
   guint32 first = weft_times_count_before (track->times, track->n_edges, range.begin);
   guint32 end = weft_times_count_before (track->times, track->n_edges, range.end);
   guint32 n_open = first > 0 ? weft_track_get_depth (track, first - 1) : 0;
-  WeftMeter meter = weft_meter_start (lane, self->counter, range.begin);
+  WeftMeter meter = weft_meter_start (self->side, self->lane, range.begin);
   double now = weft_meter_read (&meter, range.begin);
   g_autofree Call *stack = g_new (Call, (gsize) track->max_depth + 1);
   Call *top = stack;
@@ -261,7 +262,8 @@ walk_next_lane (Walker *self)
   const WeftLane *lane = weft_trace_get_lane (subject->trace, self->lane);
   WeftRange range = weft_subject_get_lane_range (subject, self->lane);
 
-  if (range.begin < range.end && weft_subject_has_calls_of (subject, self->lane))
+  if (range.begin < range.end && weft_subject_has_calls_of (subject, self->lane)
+      && weft_samples_cover (self->samples, self->lane))
     for (self->track = 0; self->track < lane->n_tracks; self->track++)
       walk_track (self, lane, range);
   self->lane++;
@@ -400,9 +402,11 @@ weft_walk_calls (const WeftSubject *subject,
                  WeftCallStats *stats,
                  GCancellable *cancellable)
 {
+  g_auto (WeftSamples) samples = weft_samples_find (subject->trace, subject->quantity);
   Walker model = {
     .subject = subject,
-    .counter = counter,
+    .samples = &samples,
+    .side = counter == subject->quantity.amount ? samples.amount : samples.per,
     .cancellable = cancellable,
     .scale = weft_quantity_get_scale (subject->quantity, subject->trace, counter),
     .detail = MIN (stats->detail, WEFT_DETAIL_PATH),

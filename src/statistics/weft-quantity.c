@@ -29,20 +29,28 @@ is_level (WeftTrace *trace, WeftCounterId counter)
  * weft_trace_list_counters:
  *
  * Returns: (transfer full) (element-type WeftCounterId): %WEFT_QUANTITY_TIME, and then the counters
- *   of the lanes that have calls
+ *   that lanes with calls can use
  */
 GArray *
 weft_trace_list_counters (WeftTrace *trace)
 {
   GArray *counters = g_array_new (FALSE, FALSE, sizeof (WeftCounterId));
   g_auto (WeftIdMap) seen = { 0 };
+  g_autofree guint8 *has_calls = g_new0 (guint8, weft_trace_get_n_lanes (trace)); /* by process */
+
+  for (WeftLaneId id = 0; id < weft_trace_get_n_lanes (trace); id++)
+    has_calls[weft_trace_get_lane_info (trace, id)->process] |=
+        weft_trace_get_lane (trace, id)->n_tracks > 0;
 
   g_array_append_vals (counters, &(WeftCounterId){ WEFT_QUANTITY_TIME }, 1);
   for (WeftLaneId id = 0; id < weft_trace_get_n_lanes (trace); id++)
     {
       const WeftLane *lane = weft_trace_get_lane (trace, id);
+      const WeftLaneInfo *info = weft_trace_get_lane_info (trace, id);
+      gboolean is_used =
+          lane->n_tracks > 0 || (info->kind == WEFT_LANE_METRIC && has_calls[info->process]);
 
-      for (guint32 i = 0; lane->n_tracks > 0 && i < lane->n_series; i++)
+      for (guint32 i = 0; is_used && i < lane->n_series; i++)
         if (weft_id_map_lookup (&seen, lane->series[i].counter) == WEFT_ID_MAP_MISSING)
           {
             weft_id_map_insert (&seen, lane->series[i].counter, 0);
@@ -93,12 +101,47 @@ weft_quantity_dup_name (WeftQuantity self, WeftTrace *trace)
                           amount);
 }
 
-/* Whether @lane has the counters that the quantity needs. */
-gboolean
-weft_quantity_covers (WeftQuantity self, const WeftLane *lane)
+static const WeftSeries **
+find_side (WeftTrace *trace, WeftCounterId counter)
 {
-  return (self.amount == WEFT_QUANTITY_TIME || find_series (lane, self.amount) != NULL)
-         && (self.per >= WEFT_QUANTITY_TIME || find_series (lane, self.per) != NULL);
+  guint n_lanes = counter < WEFT_QUANTITY_TIME ? weft_trace_get_n_lanes (trace) : 0;
+  g_autofree const WeftSeries **shared = g_new0 (const WeftSeries *, n_lanes); /* by process */
+  const WeftSeries **side = g_new (const WeftSeries *, n_lanes);
+
+  for (WeftLaneId id = 0; id < n_lanes; id++)
+    {
+      const WeftLaneInfo *info = weft_trace_get_lane_info (trace, id);
+
+      side[id] = find_series (weft_trace_get_lane (trace, id), counter);
+      if (info->kind == WEFT_LANE_METRIC && shared[info->process] == NULL)
+        shared[info->process] = side[id];
+    }
+  for (WeftLaneId id = 0; id < n_lanes; id++)
+    if (side[id] == NULL)
+      side[id] = shared[weft_trace_get_lane_info (trace, id)->process];
+
+  return side;
+}
+
+WeftSamples
+weft_samples_find (WeftTrace *trace, WeftQuantity quantity)
+{
+  return (WeftSamples){ find_side (trace, quantity.amount), find_side (trace, quantity.per) };
+}
+
+void
+weft_samples_clear (WeftSamples *self)
+{
+  g_clear_pointer (&self->amount, g_free);
+  g_clear_pointer (&self->per, g_free);
+}
+
+/* Whether @lane has all the counters that the quantity needs. */
+gboolean
+weft_samples_cover (const WeftSamples *self, WeftLaneId lane)
+{
+  return (self->amount == NULL || self->amount[lane] != NULL)
+         && (self->per == NULL || self->per[lane] != NULL);
 }
 
 /* The worth of 1 on the meter of @term. Time is in nanoseconds, and in a quotient in seconds. */
@@ -113,10 +156,11 @@ weft_quantity_get_scale (WeftQuantity self, WeftTrace *trace, WeftCounterId term
   return (self.per == WEFT_NONE ? (double) WEFT_NANOSECONDS_PER_SECOND : 1) / rate;
 }
 
+/* @side is one of a #WeftSamples. */
 WeftMeter
-weft_meter_start (const WeftLane *lane, WeftCounterId counter, WeftTime time)
+weft_meter_start (const WeftSeries *const *side, WeftLaneId lane, WeftTime time)
 {
-  WeftMeter self = { .series = find_series (lane, counter), .origin = time };
+  WeftMeter self = { .series = side != NULL ? side[lane] : NULL, .origin = time };
 
   if (self.series != NULL)
     self.row = MAX (weft_times_count_before (self.series->times, self.series->count, time), 1) - 1;

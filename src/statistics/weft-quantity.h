@@ -33,8 +33,27 @@ GArray *weft_trace_list_counters (WeftTrace *trace);
 const char *weft_quantity_get_term_name (WeftTrace *trace, WeftCounterId counter);
 WeftQuantity weft_quantity_make (WeftTrace *trace, WeftCounterId amount, WeftCounterId per);
 char *weft_quantity_dup_name (WeftQuantity self, WeftTrace *trace);
-gboolean weft_quantity_covers (WeftQuantity self, const WeftLane *lane);
 double weft_quantity_get_scale (WeftQuantity self, WeftTrace *trace, WeftCounterId term);
+
+/**
+ * WeftSamples:
+ * @amount: (array) (nullable): for each lane, or %NULL if that side of the quantity is no counter;
+ *   likewise @per
+ *
+ * Where the lanes find a quantity's counters: among their own, or else in a lane of their process
+ * that holds only counters, as for its memory or its energy.
+ */
+typedef struct
+{
+  const WeftSeries **amount;
+  const WeftSeries **per;
+} WeftSamples;
+
+WeftSamples weft_samples_find (WeftTrace *trace, WeftQuantity quantity);
+void weft_samples_clear (WeftSamples *self);
+gboolean weft_samples_cover (const WeftSamples *self, WeftLaneId lane);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftSamples, weft_samples_clear)
 
 /**
  * WeftMeter:
@@ -50,7 +69,7 @@ typedef struct
   double so_far;
 } WeftMeter;
 
-WeftMeter weft_meter_start (const WeftLane *lane, WeftCounterId counter, WeftTime time);
+WeftMeter weft_meter_start (const WeftSeries *const *side, WeftLaneId lane, WeftTime time);
 double weft_meter_read_series (WeftMeter *self, WeftTime time);
 
 static inline double

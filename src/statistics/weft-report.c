@@ -127,6 +127,22 @@ weft_report_kind_find (const char *id, const WeftSubject *subject, GError **erro
   return NULL;
 }
 
+static void
+find_extremes (WeftReport *self)
+{
+  double low = HUGE_VAL, high = -HUGE_VAL;
+
+  for (guint32 row = 0; row < self->marks.length; row++)
+    {
+      double value = weft_report_get_value (self, row);
+
+      self->least_row = value < low ? row : self->least_row;
+      self->greatest_row = value > high ? row : self->greatest_row;
+      low = fmin (low, value);
+      high = fmax (high, value);
+    }
+}
+
 /**
  * weft_report_new:
  *
@@ -144,7 +160,11 @@ weft_report_new (const WeftReportKind *kind,
   self->table = weft_table_new (kind->id, _ (kind->title));
   self->labels = g_ptr_array_new_with_free_func (g_free);
 
-  return kind->fill (self, subject, cancellable, error) ? g_steal_pointer (&self) : NULL;
+  if (!kind->fill (self, subject, cancellable, error))
+    return NULL;
+  find_extremes (self);
+
+  return g_steal_pointer (&self);
 }
 
 WeftReport *

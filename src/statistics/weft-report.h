@@ -35,6 +35,7 @@ typedef struct
  * @table: each row points at the greatest of its events
  * @note: (nullable): says what is left out
  * @value_column: the one that the chart shows
+ * @least_row: by that column, or 0 if no row has a value; likewise @greatest_row
  * @is_ranking: the first bars matter most, so the rest may be out of sight
  * @is_logarithmic: the axis of points is
  * @labels: (element-type utf8): along each side of a matrix, or an axis of texts
@@ -49,6 +50,8 @@ typedef struct
   char *note;
   WeftChartKind chart;
   guint value_column;
+  guint32 least_row;
+  guint32 greatest_row;
   guint axis_column;
   gboolean is_ranking;
   gboolean is_logarithmic;

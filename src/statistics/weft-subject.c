@@ -64,7 +64,6 @@ weft_subject_has_calls_of (const WeftSubject *self, WeftLaneId lane)
   WeftLaneId whole = weft_trace_get_lane_info (self->trace, lane)->detail_of;
 
   return weft_criteria_accepts_lane (self->filter, lane)
-         && weft_quantity_covers (self->quantity, weft_trace_get_lane (self->trace, lane))
          && (self->counts_details || whole == WEFT_NONE
              || !weft_criteria_accepts_lane (self->filter, whole)
              || weft_trace_get_lane (self->trace, whole)->n_tracks == 0);

@@ -111,12 +111,35 @@ test_counter_rate_ratio (void)
   weft_test_window_close (window);
 }
 
+static void
+test_counter_of_a_process (void)
+{
+  g_autofree char *path = weft_test_write (
+      "heap.json",
+      "[{\"ph\":\"X\",\"name\":\"a\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":4},"
+      "{\"ph\":\"X\",\"name\":\"b\",\"pid\":2,\"tid\":1,\"ts\":0,\"dur\":4},"
+      "{\"ph\":\"C\",\"name\":\"heap\",\"pid\":1,\"ts\":0,\"args\":{\"value\":10}},"
+      "{\"ph\":\"C\",\"name\":\"heap\",\"pid\":1,\"ts\":1,\"args\":{\"value\":50}}]",
+      -1);
+  WeftWindow *window = weft_test_window_open (path);
+  WeftReportView *view;
+
+  weft_test_click_widget (weft_test_find_label (window, "Statistics"));
+  view = weft_test_find_widget (window, WEFT_TYPE_REPORT_VIEW);
+  choose_next (window, "Time", "key Down Return", "heap");
+  g_assert_cmpfloat_with_epsilon (get_own (window, "a", "self"), 40, 1e-9);
+  g_assert_cmpuint (find_row (weft_report_view_get_report (view)->table, "b"), ==, WEFT_NONE);
+
+  weft_test_window_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
   weft_test_window_init (&argc, &argv);
 
   g_test_add_func ("/counter-controls/counter-rate-ratio", test_counter_rate_ratio);
+  g_test_add_func ("/counter-controls/counter-of-a-process", test_counter_of_a_process);
 
   return weft_test_window_run ();
 }

@@ -19,6 +19,7 @@ typedef struct
 {
   AdwBin *controls;
   GtkLabel *remark;
+  GtkSpinner *spinner;
   GtkLabel *note;
   GtkStack *pages;
   GtkPaned *paned;
@@ -141,6 +142,7 @@ finish_job (gpointer self, gpointer data)
 {
   const Job *job = data;
 
+  gtk_spinner_stop (get_private (self)->spinner);
   if (job->report != NULL)
     show_report (self, job->report);
   else
@@ -173,6 +175,13 @@ weft_report_view_refresh (WeftReportView *self)
     return;
 
   job.kind = WEFT_REPORT_VIEW_GET_CLASS (self)->choose (self, &job.subject);
+
+  /* It would only flicker while one report follows a zoom. */
+  gtk_spinner_set_spinning (
+      priv->spinner,
+      job.kind != NULL
+          && (priv->report == NULL
+              || !g_str_equal (job.kind->id, weft_table_get_id (priv->report->table))));
   if (job.kind != NULL)
     weft_job_slot_start (&priv->making, &type, self, g_memdup2 (&job, sizeof job));
   else
@@ -269,6 +278,7 @@ weft_report_view_class_init (WeftReportViewClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, WEFT_RESOURCES "weft-report-view.ui");
   gtk_widget_class_bind_template_child_private (widget_class, WeftReportView, controls);
   gtk_widget_class_bind_template_child_private (widget_class, WeftReportView, remark);
+  gtk_widget_class_bind_template_child_private (widget_class, WeftReportView, spinner);
   gtk_widget_class_bind_template_child_private (widget_class, WeftReportView, note);
   gtk_widget_class_bind_template_child_private (widget_class, WeftReportView, pages);
   gtk_widget_class_bind_template_child_private (widget_class, WeftReportView, paned);

@@ -18,6 +18,7 @@
 #define MAX_COLUMN_WIDTH 380
 #define CELL_PADDING 16
 #define ARROW_WIDTH 18
+#define WIDEST_USUAL_TIME "000.0 ms"
 
 struct _WeftTableWidget
 {
@@ -210,6 +211,17 @@ measure_text (PangoLayout *layout, const char *text)
   return width;
 }
 
+/* The first row from @row on that has a value in @column, or else a row past the end. */
+static guint32
+find_filled (WeftTable *table, guint32 row, guint column)
+{
+  while (row < weft_table_get_n_rows (table)
+         && weft_table_get_cell (table, row, column).type == WEFT_CELL_EMPTY)
+    row++;
+
+  return row;
+}
+
 static int
 choose_width (WeftTableWidget *self, guint column)
 {
@@ -218,7 +230,8 @@ choose_width (WeftTableWidget *self, guint column)
   int width =
       measure_text (layout, weft_table_get_column (self->table, column)->title) + ARROW_WIDTH;
 
-  for (guint32 row = 0; row < n_rows; row += n_rows / MEASURED_ROWS + 1)
+  for (guint32 row = find_filled (self->table, 0, column); row < n_rows;
+       row = find_filled (self->table, row + n_rows / MEASURED_ROWS + 1, column))
     {
       g_autofree char *text = weft_table_format_cell (self->table, row, column);
       int indent =
@@ -229,6 +242,8 @@ choose_width (WeftTableWidget *self, guint column)
 
       width = MAX (width, indent + measure_text (layout, text));
     }
+  if (weft_table_get_column (self->table, column)->unit == WEFT_UNIT_NANOSECONDS)
+    width = MAX (width, measure_text (layout, WIDEST_USUAL_TIME));
 
   return MIN (width, MAX_COLUMN_WIDTH) + CELL_PADDING;
 }

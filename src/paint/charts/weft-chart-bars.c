@@ -91,11 +91,10 @@ paint_bars (const WeftChart *self, const WeftChartLayout *layout, cairo_t *cr, W
   guint32 labelled = step * (guint32) ceil (WEFT_CHART_LINE_HEIGHT / (step * layout->cell));
   double end = MIN (report->marks.length, (self->view.y + layout->plot.height) / layout->cell);
   double gap = floor (MIN (layout->cell / 6, 3));
-  guint32 least, greatest;
+  guint32 least = self->report->least_row, greatest = self->report->greatest_row;
   double low, scale;
   guint categories = 0;
 
-  _weft_chart_find_extremes (self, &least, &greatest);
   low = fmin (weft_report_get_value (report, least), 0);
   scale = MAX (layout->plot.width - VALUE_WIDTH, 1)
           / fmax (fmax (weft_report_get_value (report, greatest), 0) - low, G_MINFLOAT);

@@ -169,9 +169,8 @@ paint (const WeftChart *self, const WeftChartLayout *layout, cairo_t *cr, WeftTe
   WeftLegendEntry entries[N_SWATCHES + 1] = { 0 };
   g_autofree char *low = NULL;
   g_autofree char *high = NULL;
-  guint32 least, greatest;
+  guint32 least = self->report->least_row, greatest = self->report->greatest_row;
 
-  _weft_chart_find_extremes (self, &least, &greatest);
   paint_axes (self, layout, cr, text);
   paint_cells (self, layout, cr, text, weft_report_get_value (self->report, least),
                weft_report_get_value (self->report, greatest));

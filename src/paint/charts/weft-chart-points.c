@@ -17,10 +17,9 @@
 static double
 get_ceiling (const WeftChart *self)
 {
-  guint32 least, greatest;
+  guint32 greatest = self->report->greatest_row;
   double step, power;
 
-  _weft_chart_find_extremes (self, &least, &greatest);
   step = fmax (weft_report_get_value (self->report, greatest) * 1.05, G_MINFLOAT) / N_GRID_LINES;
   power = pow (10, floor (log10 (step))) / 2;
 

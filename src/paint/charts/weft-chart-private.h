@@ -36,7 +36,6 @@ extern const WeftChartStyle _weft_bars_style;
 extern const WeftChartStyle _weft_matrix_style;
 extern const WeftChartStyle _weft_points_style;
 
-void _weft_chart_find_extremes (const WeftChart *self, guint32 *least, guint32 *greatest);
 void _weft_chart_paint_legend (const WeftChart *self,
                                cairo_t *cr,
                                WeftText *text,

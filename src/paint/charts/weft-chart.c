@@ -19,24 +19,6 @@ get_style (const WeftChart *self)
   return styles[self->report->chart];
 }
 
-/* The rows with the least and the greatest value; the first if none has one. */
-void
-_weft_chart_find_extremes (const WeftChart *self, guint32 *least, guint32 *greatest)
-{
-  double low = HUGE_VAL, high = -HUGE_VAL;
-
-  *least = *greatest = 0;
-  for (guint32 row = 0; row < weft_table_get_n_rows (self->report->table); row++)
-    {
-      double value = weft_report_get_value (self->report, row);
-
-      *least = value < low ? row : *least;
-      *greatest = value > high ? row : *greatest;
-      low = fmin (low, value);
-      high = fmax (high, value);
-    }
-}
-
 /* Along the bottom, with the name of what is shown. */
 void
 _weft_chart_paint_legend (const WeftChart *self,
@@ -131,9 +113,18 @@ weft_chart_pick (const WeftChart *self, double x, double y)
 {
   WeftChartLayout layout = get_style (self)->lay_out (self);
   guint32 n_rows = contains (layout.plot, x, y) ? weft_table_get_n_rows (self->report->table) : 0;
-  guint32 best = WEFT_NONE;
+  guint32 first = 0, best = WEFT_NONE;
 
-  for (guint32 row = 0; row < n_rows; row++)
+  /* There may be a million bars, and only those within a pixel of @y can be meant. */
+  if (self->report->chart == WEFT_CHART_BARS && n_rows > 0)
+    {
+      double place = y - layout.plot.y + self->view.y;
+
+      first = CLAMP ((place - 1) / layout.cell - 1, 0, n_rows);
+      n_rows = CLAMP (place / layout.cell + 1, 0, n_rows);
+    }
+
+  for (guint32 row = first; row < n_rows; row++)
     if (contains (get_style (self)->get_box (self, &layout, row), x, y)
         && (best == WEFT_NONE
             || weft_report_get_value (self->report, row)

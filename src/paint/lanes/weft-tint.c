@@ -36,12 +36,13 @@ typedef struct
 } Moments;
 
 static Gauge
-start_gauge (const WeftSubject *subject, const WeftLane *lane, WeftTime time)
+start_gauge (const WeftTint *tint, WeftLaneId lane, WeftTime time)
 {
+  const WeftSubject *subject = &tint->subject;
   WeftQuantity quantity = subject->quantity;
   Gauge self = {
-    .amount = weft_meter_start (lane, quantity.amount, time),
-    .per = weft_meter_start (lane, quantity.per, time),
+    .amount = weft_meter_start (tint->samples.amount, lane, time),
+    .per = weft_meter_start (tint->samples.per, lane, time),
     .scale = weft_quantity_get_scale (quantity, subject->trace, quantity.amount)
              / weft_quantity_get_scale (quantity, subject->trace, quantity.per),
   };
@@ -66,10 +67,11 @@ read_gauge (Gauge *self, WeftTime time)
 }
 
 static void
-add_moments (const WeftSubject *subject, const WeftLane *lane, Moments *moments)
+add_moments (const WeftTint *self, WeftLaneId id, Moments *moments)
 {
+  const WeftLane *lane = weft_trace_get_lane (self->subject.trace, id);
   const WeftTrack *track = lane->tracks;
-  Gauge gauge = start_gauge (subject, lane, lane->range.begin);
+  Gauge gauge = start_gauge (self, id, lane->range.begin);
 
   for (guint32 edge = 0; edge < track->n_edges; edge++)
     {
@@ -97,8 +99,8 @@ choose_scale (WeftTint *self)
       const WeftLane *lane = weft_trace_get_lane (subject->trace, id);
 
       if (lane->n_tracks > 0 && weft_criteria_accepts_lane (subject->filter, id)
-          && weft_quantity_covers (subject->quantity, lane))
-        add_moments (subject, lane, &moments);
+          && weft_samples_cover (&self->samples, id))
+        add_moments (self, id, &moments);
     }
 
   if (moments.weight > 0)
@@ -139,9 +141,9 @@ tint_track (WeftTint *self, WeftLaneId id, guint32 series)
   WeftTrack track = lane->tracks[series];
   guint32 *words = weft_arena_array (self->arena, guint32, track.n_edges);
   g_autofree gboolean *is_shown = g_new0 (gboolean, (gsize) track.max_depth + 1);
-  gboolean has_values = self->is_heat && weft_quantity_covers (subject->quantity, lane);
+  gboolean has_values = self->is_heat && weft_samples_cover (&self->samples, id);
   Gauge gauge =
-      has_values && track.n_edges > 0 ? start_gauge (subject, lane, track.times[0]) : (Gauge){ 0 };
+      has_values && track.n_edges > 0 ? start_gauge (self, id, track.times[0]) : (Gauge){ 0 };
 
   for (guint32 edge = 0, depth = 0; edge < track.n_edges; edge++)
     {
@@ -252,6 +254,7 @@ weft_tint_new (const WeftSubject *subject)
   if (self->is_heat)
     {
       quantity->per = quantity->per == WEFT_NONE ? WEFT_QUANTITY_TIME : quantity->per;
+      self->samples = weft_samples_find (subject->trace, *quantity);
       choose_scale (self);
     }
   weft_parallel_for (weft_trace_get_n_lanes (subject->trace), tint_lane, self);
@@ -272,6 +275,7 @@ weft_tint_finalize (gpointer data)
 
   weft_subject_clear (&self->subject);
   weft_arena_unref (self->arena);
+  weft_samples_clear (&self->samples);
   g_free (self->lanes);
   for (gsize i = 0; i < G_N_ELEMENTS (self->labels); i++)
     g_free (self->labels[i]);

@@ -35,6 +35,7 @@ typedef struct
 
   /*< private >*/
   WeftArena *arena;
+  WeftSamples samples;
   double least;
   double greatest;
   char *labels[3];
