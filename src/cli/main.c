@@ -67,6 +67,20 @@ run (const Command *command, char **arguments)
              : EXIT_FAILURE;
 }
 
+/* GLib would abort, as under the `ulimit -v` of a login node. Nothing here may allocate. */
+static void
+report_no_memory (const char *domain, GLogLevelFlags level, const char *message, gpointer text)
+{
+  if (strstr (message, "failed to allocate") == NULL)
+    {
+      g_log_default_handler (domain, level, message, NULL);
+      return;
+    }
+
+  fprintf (stderr, "%s: %s\n", g_get_prgname (), (const char *) text);
+  _Exit (EXIT_FAILURE);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -74,6 +88,8 @@ main (int argc, char **argv)
 
   g_set_prgname ("weft-cli");
   weft_install_init_locale ();
+  g_log_set_handler ("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, report_no_memory,
+                     _ ("There is not enough memory for this input"));
 
   /* Inputs are paths, so there is no need to load GVfs and talk to its daemon. */
   g_setenv ("GIO_USE_VFS", "local", FALSE);

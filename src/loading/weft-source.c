@@ -157,8 +157,12 @@ read_unpacked (gpointer data, char *buffer, gsize size, GError **error)
 {
   WeftSource *self = data;
 
-  return self->unpacker != NULL ? weft_unpacker_read (self->unpacker, buffer, size, error)
-                                : read_raw (self, buffer, size, error);
+  if (self->unpacker == NULL)
+    return read_raw (self, buffer, size, error);
+
+  return weft_check_expansion (self->n_raw, self->offset + self->end - self->start, error)
+             ? weft_unpacker_read (self->unpacker, buffer, size, error)
+             : -1;
 }
 
 static void

@@ -10,6 +10,10 @@
 
 #define BLOCK_SIZE (64 << 10)
 
+/* Compilers' dumps shrink up to about 300 times. */
+#define MAX_EXPANSION 1000
+#define HARMLESS_SIZE (128 << 20)
+
 struct _WeftUnpacker
 {
   struct archive *archive;
@@ -158,4 +162,15 @@ weft_unpacker_read (WeftUnpacker *self, char *buffer, gsize size, GError **error
     }
 
   return length;
+}
+
+/* Stops a small file from filling the memory, or from taking hours. Sizes are of what was read. */
+gboolean
+weft_check_expansion (guint64 packed, guint64 unpacked, GError **error)
+{
+  return unpacked <= HARMLESS_SIZE || unpacked / MAX_EXPANSION <= packed
+         || weft_fail (error, WEFT_ERROR_LIMIT,
+                       _ ("The data unpacks to more than %d times its size; if it is meant to, "
+                          "unpack it first"),
+                       MAX_EXPANSION);
 }

@@ -17,4 +17,6 @@ weft_unpacker_new (const char *head, gsize length, WeftReadFunc read, gpointer u
 void weft_unpacker_free (WeftUnpacker *self);
 gssize weft_unpacker_read (WeftUnpacker *self, char *buffer, gsize size, GError **error);
 
+gboolean weft_check_expansion (guint64 packed, guint64 unpacked, GError **error);
+
 G_END_DECLS

@@ -2,5 +2,6 @@ samples = files('samples.c')
 
 programs = {
   'cuts': { 'sources': samples },
+  'limits': {},
   'ordinary-files': { 'sources': samples },
 }

@@ -6,6 +6,7 @@
 #include <glib/gstdio.h>
 
 #include "loaders/otf/otf-archive.h"
+#include "loading/weft-unpacker.h"
 
 #define BLOCK_SIZE (128 << 10)
 
@@ -94,7 +95,8 @@ read_lines (Input *input, OtfLinesFunc func, gpointer user_data, GError **error)
   g_autoptr (GError) cause = NULL;
   guint64 offset = 0;
 
-  while (buffer.length <= WEFT_SOURCE_MAX_LINE)
+  while (buffer.length <= WEFT_SOURCE_MAX_LINE
+         && weft_check_expansion (input->position, offset + buffer.length, &cause))
     {
       const char *damage, *last;
       gssize count;

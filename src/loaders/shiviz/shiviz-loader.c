@@ -66,17 +66,31 @@ sniff (const char *head, gsize length, const char *name)
              : confidence;
 }
 
+static gboolean
+check_size (guint64 size, GError **error)
+{
+  return size < MAX_SIZE || weft_fail (error, WEFT_ERROR_LIMIT, _ ("the log is longer than 2 GiB"));
+}
+
+/* So that the refusal need not wait until that much is in memory. */
+static gboolean
+check_file_size (WeftSource *source, GError **error)
+{
+  g_autoptr (GFileInfo) info =
+      g_file_query_info (weft_source_get_file (source), G_FILE_ATTRIBUTE_STANDARD_SIZE,
+                         G_FILE_QUERY_INFO_NONE, NULL, NULL);
+
+  return info == NULL || check_size (g_file_info_get_size (info), error);
+}
+
 static WeftLineFate
 keep_line (const WeftLine *line, gpointer user_data, GError **error)
 {
   Log *log = user_data;
   gboolean is_first = log->text->len == line->number - 1;
 
-  if (log->text->len + line->length >= MAX_SIZE)
-    {
-      weft_fail (error, WEFT_ERROR_LIMIT, _ ("the log is longer than 2 GiB"));
-      return WEFT_LINE_FAILED;
-    }
+  if (!check_size (log->text->len + line->length, error))
+    return WEFT_LINE_FAILED;
 
   if (is_first && log->pattern == NULL && is_pattern (line->text, line->length))
     log->pattern = g_strdup (line->text);
@@ -165,7 +179,8 @@ read_logs (Reader *self, GError **error)
     {
       WeftSource *source = self->request->sources[i];
       Log log = { weft_source_get_name (source), .text = g_string_new (NULL) };
-      gboolean is_read = weft_read_lines (source, self->builder, keep_line, &log, error);
+      gboolean is_read = check_file_size (source, error)
+                         && weft_read_lines (source, self->builder, keep_line, &log, error);
 
       weft_source_close (source);
       g_array_append_val (self->logs, log);
