@@ -22,6 +22,7 @@ scan_json = executable('scan-json', 'scan-json.c', dependencies: dependency('yaj
 benchmarks = {
   'diagnose': [generate_trace],
   'draw-graphs': [measure_graphs],
+  'linearity': [],
   'logical-time': [generate_trace],
   'load-graphs': [measure_first_graph],
   'queries': [generate_trace],
