@@ -1,12 +1,28 @@
 test_env = environment({
+  'GIO_MODULE_DIR': '/nonexistent',
   'GIO_USE_VFS': 'local',
   'GSETTINGS_BACKEND': 'memory',
   'G_DEBUG': 'gc-friendly',
+  'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support/leaks.supp',
   'MALLOC_CHECK_': '2',
+  'TSAN_OPTIONS': 'halt_on_error=1:ignore_noninstrumented_modules=1',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'WEFT_SAMPLES_DIR': samples_dir,
 })
+
+glib_ordering = shared_module('glib-ordering', 'support/glib-ordering.c',
+  dependencies: gio_dep,
+  include_directories: root_include,
+  override_options: ['b_sanitize=none'],
+)
+if get_option('b_sanitize') == 'thread'
+  test_env.set('LD_PRELOAD', glib_ordering.full_path())
+endif
+if get_option('b_sanitize') != 'none'
+  meson.add_devenv(test_env)
+endif
 
 # A run by hand, without this, tries other random cases.
 seed = ['--seed=R02S5eed5eed5eed5eed5eed5eed5eed5eed']
@@ -78,7 +94,7 @@ foreach suite : suites
       suite: suite,
       protocol: 'tap',
       env: test_env,
-      depends: [loaders, weft_cli, extra.get('depends', [])],
+      depends: [loaders, weft_cli, glib_ordering, extra.get('depends', [])],
       timeout: 180,
     )
   endforeach

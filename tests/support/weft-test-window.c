@@ -22,6 +22,9 @@ weft_test_window_init (int *argc, char ***argv)
   g_assert_no_error (error);
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, "gtk-cursor-blink",
                 FALSE, NULL);
+
+  /* GTK 4.8 leaks a date whenever it forgets old recent files. */
+  g_object_set (gtk_settings_get_default (), "gtk-recent-files-max-age", -1, NULL);
 }
 
 int
@@ -44,16 +47,19 @@ weft_test_iterate (void)
 void
 weft_test_wait_for_frame (GtkWidget *widget)
 {
-  g_autoptr (GdkFrameClock) clock = gtk_widget_get_frame_clock (widget) != NULL
-                                        ? g_object_ref (gtk_widget_get_frame_clock (widget))
-                                        : NULL;
-  gint64 counter = clock != NULL ? gdk_frame_clock_get_frame_counter (clock) : 0;
+  g_autoptr (GtkWidget) root = NULL;
+  g_autoptr (GdkFrameClock) clock = NULL;
+  gint64 counter;
 
-  if (clock == NULL || !gtk_widget_get_mapped (GTK_WIDGET (gtk_widget_get_root (widget))))
+  if (gtk_widget_get_frame_clock (widget) == NULL)
     return;
 
+  root = g_object_ref (GTK_WIDGET (gtk_widget_get_root (widget)));
+  clock = g_object_ref (gtk_widget_get_frame_clock (widget));
+  counter = gdk_frame_clock_get_frame_counter (clock);
   gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
-  weft_test_wait_for (gdk_frame_clock_get_frame_counter (clock) > counter);
+  weft_test_wait_for (!gtk_widget_get_mapped (root)
+                      || gdk_frame_clock_get_frame_counter (clock) > counter);
 }
 
 WeftWindow *
@@ -145,12 +151,11 @@ weft_test_type (GtkWidget *widget, const char *text)
   run_xdotool (widget, (const char *[]){ "xdotool", "type", "--delay", "2", "--", text, NULL });
 }
 
-void
-weft_test_point (GtkWidget *widget, double x, double y)
+char *
+weft_test_dup_move (GtkWidget *widget, double x, double y)
 {
   GtkNative *native = gtk_widget_get_native (widget);
   GdkSurface *surface = gtk_native_get_surface (native);
-  g_autofree char *script = NULL;
   graphene_point_t point;
 
   g_assert_true (
@@ -164,7 +169,15 @@ weft_test_point (GtkWidget *widget, double x, double y)
       y += gdk_popup_get_position_y (GDK_POPUP (surface));
     }
 
-  script = g_strdup_printf ("mousemove %.0f %.0f", x + (double) point.x, y + (double) point.y);
+  return g_strdup_printf ("mousemove %.0f %.0f", MAX (x + (double) point.x, 0),
+                          MAX (y + (double) point.y, 0));
+}
+
+void
+weft_test_point (GtkWidget *widget, double x, double y)
+{
+  g_autofree char *script = weft_test_dup_move (widget, x, y);
+
   weft_test_input (widget, script);
 }
 

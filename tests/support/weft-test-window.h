@@ -30,6 +30,8 @@ void weft_test_wait_for_frame (GtkWidget *widget);
 /* @script is in xdotool's language, such as "key ctrl+0" or "keydown ctrl click 4 keyup ctrl". */
 void weft_test_input (GtkWidget *widget, const char *script);
 void weft_test_type (GtkWidget *widget, const char *text);
+/* The script that weft_test_point() runs. */
+char *weft_test_dup_move (GtkWidget *widget, double x, double y);
 void weft_test_point (GtkWidget *widget, double x, double y);
 void weft_test_click (GtkWidget *widget, double x, double y);
 void weft_test_click_widget (GtkWidget *widget);
