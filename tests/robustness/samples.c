@@ -13,8 +13,9 @@ static char *
 dup_checksum (const char *dump)
 {
   g_autoptr (GChecksum) sum = g_checksum_new (G_CHECKSUM_MD5);
+  const char *end = dump + strlen (dump);
 
-  for (const char *name; (name = strstr (dump, ",lane.name=")) != NULL;
+  for (const char *name; (name = g_strstr_len (dump, end - dump, ",lane.name=")) != NULL;
        dump = name + 1 + strcspn (name + 1, ",\n"))
     g_checksum_update (sum, (const guchar *) dump, name - dump);
   g_checksum_update (sum, (const guchar *) dump, -1);
