@@ -198,13 +198,13 @@ on_trace (WeftWindow *self, WeftTrace *trace)
     }
 
   weft_window_show_trace (self, trace);
+  appear (self);
   if (place != NULL)
     weft_place_restore (self->workspace, place);
 
   set_offers (self, weft_opening_get_offers (self->opening));
   weft_watch_set_format (self->watch, weft_trace_get_format (trace));
   stop_loading (self);
-  appear (self);
   if (is_reload)
     on_message (self, _ ("Reloaded"));
   else if (self->files->len == 1)

@@ -157,6 +157,15 @@ test_selection_is_spoken (void)
                        (WeftRef){ .kind = WEFT_REF_LANE, .owner = 2 });
   weft_test_input (GTK_WIDGET (canvas), "key Down");
   gtk_test_accessible_assert_property (canvas, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, "P#3, Lane 3");
+
+  weft_test_input (GTK_WIDGET (canvas), "key alt+2");
+  gtk_test_accessible_assert_property (get_lane_canvas (window, "logical"),
+                                       GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, "P#3, Lane 3");
+  weft_test_window_leave (window);
+
+  window = weft_test_window_open ("data/samples/eztrace-late");
+  gtk_test_accessible_assert_property (get_lane_canvas (window, "logical"),
+                                       GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, "P#3, Lane 3");
   weft_test_window_close (window);
 }
 

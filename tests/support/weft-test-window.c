@@ -75,7 +75,8 @@ weft_test_window_open (const char *path)
       g_ptr_array_add (files, g_file_new_for_path (absolute));
       weft_window_open (window, files);
     }
-  gtk_window_present (GTK_WINDOW (window));
+  else
+    gtk_window_present (GTK_WINDOW (window));
   weft_test_wait_for (!weft_window_is_loading (window)
                       && gtk_widget_get_width (GTK_WIDGET (window)) > 0);
 

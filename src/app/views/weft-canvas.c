@@ -274,6 +274,7 @@ weft_canvas_set_session (WeftCanvas *self, WeftSession *session)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "selection-changed", G_CALLBACK (on_selection_changed), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_after (self, "map", G_CALLBACK (on_selection_changed), NULL);
   g_signal_connect_object (session, "reveal", G_CALLBACK (on_reveal), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   on_trace_changed (self);
