@@ -227,7 +227,8 @@ weft_sweep_run (const WeftSweep *sweep, const WeftCauses *causes)
 {
   guint32 n_collectives = weft_trace_get_n_collectives (causes->trace);
   g_autofree LaneState *lanes = g_new0 (LaneState, causes->n_lanes);
-  g_autofree CollectiveState *collectives = g_new (CollectiveState, n_collectives);
+  g_auto (WeftVector) states = { 0 };
+  CollectiveState *collectives = weft_vector_array (&states, CollectiveState, n_collectives);
   Walk self = { .sweep = sweep, .causes = causes, .lanes = lanes, .collectives = collectives };
   WeftCycles cycles = { 0 };
 

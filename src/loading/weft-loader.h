@@ -59,7 +59,7 @@ typedef struct
 static inline gboolean
 weft_load_request_wants_lane (const WeftLoadRequest *self, WeftLaneId lane)
 {
-  return lane % self->n_shares == self->share;
+  return weft_lane_get_share (lane, self->n_shares) == self->share;
 }
 
 /**

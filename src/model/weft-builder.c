@@ -1,43 +1,19 @@
 #include "config.h"
 
-#include "model/weft-builder.h"
+#include "model/weft-builder-private.h"
 
 #include <glib/gi18n-lib.h>
 
 #include "model/lanes/weft-lane-draft.h"
 #include "model/lanes/weft-matching-private.h"
+#include "model/weft-coding-private.h"
 #include "util/weft-error.h"
-#include "util/weft-format.h"
 #include "util/weft-parallel.h"
 
 #define SNAPSHOT_INTERVAL (150 * G_TIME_SPAN_MILLISECOND)
-#define MAX_DIAGNOSTICS 1000
 
-typedef struct
-{
-  guint64 count;
-  WeftLaneId first_lane;
-} Tally;
-
-struct _WeftBuilder
-{
-  GObject parent_instance;
-
-  GMutex mutex;
-  WeftContents contents;
-
-  GPtrArray *open_lanes; /* by lane; NULL where none is open */
-  GSList *spare_lanes;
-  GArray *queues;      /* WeftQueues, by lane */
-  GArray *first_lanes; /* WeftLaneId, by group */
-  Tally oddities[WEFT_N_ODDITIES];
-  guint64 n_unlisted_diagnostics;
-  gboolean has_overflowed;
-
-  WeftSnapshotFunc snapshot_func;
-  gpointer snapshot_data;
-  gint64 next_snapshot;
-};
+/* At most this part of a load goes into snapshots, however many lanes each has to list. */
+#define LOAD_PER_SNAPSHOT 10
 
 G_DEFINE_FINAL_TYPE (WeftBuilder, weft_builder, G_TYPE_OBJECT)
 
@@ -49,21 +25,13 @@ free_lane_builder (gpointer lane)
 }
 
 static void
-clear_queues (gpointer data)
-{
-  WeftQueues *queues = data;
-
-  g_free (queues->rows);
-  g_free (queues->ends);
-}
-
-static void
 weft_builder_finalize (GObject *object)
 {
   WeftBuilder *self = WEFT_BUILDER (object);
 
   g_ptr_array_unref (self->open_lanes);
   g_slist_free_full (self->spare_lanes, free_lane_builder);
+  g_clear_pointer (&self->queue_arena, weft_arena_unref);
   g_array_unref (self->queues);
   g_array_unref (self->first_lanes);
   _weft_contents_clear (&self->contents);
@@ -86,7 +54,9 @@ weft_builder_init (WeftBuilder *self)
   self->open_lanes = g_ptr_array_new_with_free_func (free_lane_builder);
   self->first_lanes = g_array_new (FALSE, FALSE, sizeof (WeftLaneId));
   self->queues = g_array_new (FALSE, TRUE, sizeof (WeftQueues));
-  g_array_set_clear_func (self->queues, clear_queues);
+  self->queue_arena = weft_arena_new ();
+  weft_arena_use_huge_pages (self->queue_arena);
+  self->team = weft_team_get_alone ();
 }
 
 /**
@@ -133,6 +103,33 @@ weft_builder_set_snapshot_func (WeftBuilder *self, WeftSnapshotFunc func, gpoint
   self->snapshot_func = func;
   self->snapshot_data = user_data;
   self->next_snapshot = g_get_monotonic_time () + SNAPSHOT_INTERVAL;
+}
+
+/**
+ * weft_builder_set_file:
+ *
+ * Each lane goes to @file as it is closed, and is mapped from there. If that fails, it stays in
+ * memory. Call this before any lane is opened.
+ */
+void
+weft_builder_set_file (WeftBuilder *self, WeftBlockFile *file)
+{
+  self->file = weft_block_file_ref (file);
+  weft_arena_keep (self->contents.arena, self->file, (GDestroyNotify) weft_block_file_unref);
+}
+
+/* For a builder that has a file, which the other ranks write too. The loader fills only this rank's
+ * share of the lanes, and only the root gets a whole trace. */
+void
+weft_builder_set_team (WeftBuilder *self, const WeftTeam *team)
+{
+  self->team = team;
+}
+
+const WeftTeam *
+weft_builder_get_team (WeftBuilder *self)
+{
+  return self->team;
 }
 
 /**
@@ -233,37 +230,6 @@ weft_builder_count_records (WeftBuilder *self, guint64 count)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
   self->contents.counts.records += count;
-}
-
-/* Tells the user something in a whole sentence, with the count and the place. Repeats are dropped.
- */
-void
-weft_builder_report (WeftBuilder *self, WeftSeverity severity, const char *format, ...)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
-  GArray *diagnostics = self->contents.diagnostics;
-  WeftDiagnostic diagnostic = { .severity = severity };
-  g_autofree char *message = NULL;
-  va_list arguments;
-
-  if (severity == WEFT_SEVERITY_LOSS)
-    self->contents.is_complete = FALSE;
-  if (diagnostics->len >= MAX_DIAGNOSTICS)
-    {
-      self->n_unlisted_diagnostics++;
-      return;
-    }
-
-  va_start (arguments, format);
-  message = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
-  diagnostic.message = weft_catalog_add_string (self->contents.catalog, message);
-
-  for (guint i = 0; i < diagnostics->len; i++)
-    if (g_array_index (diagnostics, WeftDiagnostic, i).message == diagnostic.message)
-      return;
-
-  g_array_append_val (diagnostics, diagnostic);
 }
 
 /* A group's parent is added before it. */
@@ -382,50 +348,36 @@ weft_builder_open_lane (WeftBuilder *self, WeftLaneId lane)
   return opened;
 }
 
-static void
-add_to_totals (WeftContents *contents, const WeftLane *lane)
+/* Packs the events into columns. Returns %NULL if there are too many. */
+static const WeftLane *
+finish_lane (WeftBuilder *self, WeftLaneBuilder *lane, WeftQueues *queues)
 {
-  contents->counts.records += lane->n_records;
-  contents->counts.instants += lane->instants.count;
-  contents->counts.endpoints += lane->endpoints.count;
-  contents->categories |= lane->instants.categories;
+  WeftArena *arena = self->contents.arena;
+  WeftLaneEntry entry = { 0 };
 
-  for (guint32 i = 0; i < lane->n_series; i++)
-    contents->counts.samples += lane->series[i].count;
-  for (guint32 i = 0; i < lane->n_tracks; i++)
+  if (self->file == NULL)
+    return _weft_lane_builder_finish (lane, arena, queues);
+
+  if (lane->scratch == NULL)
     {
-      contents->counts.spans += lane->tracks[i].n_edges / 2;
-      contents->categories |= lane->tracks[i].categories;
+      lane->scratch = weft_arena_new ();
+      weft_arena_use_huge_pages (lane->scratch);
     }
 
-  if (lane->has_events)
-    {
-      if (!contents->has_events)
-        contents->range = lane->range;
-      contents->has_events = TRUE;
-      _weft_range_include (&contents->range, lane->range.begin);
-      _weft_range_include (&contents->range, lane->range.end);
-    }
-}
+  entry.events = _weft_lane_builder_finish (lane, lane->scratch, queues);
+  if (_weft_lane_entry_move (&entry, self->file, arena))
+    weft_arena_reset (lane->scratch);
+  else
+    weft_arena_keep (arena, g_steal_pointer (&lane->scratch), (GDestroyNotify) weft_arena_unref);
 
-static void
-tally_oddities (WeftBuilder *self, const WeftLaneBuilder *lane)
-{
-  for (guint i = 0; i < WEFT_N_ODDITIES; i++)
-    if (lane->oddities[i] > 0)
-      {
-        Tally *tally = &self->oddities[i];
-
-        tally->first_lane = tally->count == 0 ? lane->lane : MIN (tally->first_lane, lane->lane);
-        tally->count += lane->oddities[i];
-      }
+  return entry.events;
 }
 
 void
 weft_builder_close_lane (WeftBuilder *self, WeftLaneBuilder *lane)
 {
-  WeftQueues queues = { 0 };
-  const WeftLane *events = _weft_lane_builder_finish (lane, self->contents.arena, &queues);
+  WeftQueues queues = { .arena = self->queue_arena };
+  const WeftLane *events = finish_lane (self, lane, &queues);
   gboolean is_spare;
 
   g_mutex_lock (&self->mutex);
@@ -435,8 +387,9 @@ weft_builder_close_lane (WeftBuilder *self, WeftLaneBuilder *lane)
     {
       _weft_contents_get_lane (&self->contents, lane->lane)->events = events;
       g_array_index (self->queues, WeftQueues, lane->lane) = queues;
-      add_to_totals (&self->contents, events);
-      tally_oddities (self, lane);
+      _weft_contents_count_lane (&self->contents, events);
+      for (WeftOddity oddity = 0; oddity < WEFT_N_ODDITIES; oddity++)
+        _weft_builder_tally (self, oddity, (WeftTally){ lane->oddities[oddity], lane->lane });
     }
   is_spare = events != NULL && !self->contents.is_final
              && g_slist_length (self->spare_lanes) < weft_parallel_get_n_threads ();
@@ -449,13 +402,6 @@ weft_builder_close_lane (WeftBuilder *self, WeftLaneBuilder *lane)
   weft_builder_publish (self);
 }
 
-static int
-compare_severities (gconstpointer a, gconstpointer b)
-{
-  return WEFT_COMPARE (((const WeftDiagnostic *) b)->severity,
-                       ((const WeftDiagnostic *) a)->severity);
-}
-
 /**
  * weft_builder_snapshot:
  *
@@ -466,7 +412,7 @@ weft_builder_snapshot (WeftBuilder *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
-  g_array_sort (self->contents.diagnostics, compare_severities);
+  _weft_builder_sort_diagnostics (self);
 
   return _weft_trace_new (&self->contents);
 }
@@ -476,15 +422,17 @@ weft_builder_publish (WeftBuilder *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   g_autoptr (WeftTrace) snapshot = NULL;
+  gint64 start = g_get_monotonic_time ();
+  gint64 end;
 
-  if (self->snapshot_func == NULL || self->contents.is_final
-      || g_get_monotonic_time () < self->next_snapshot)
+  if (self->snapshot_func == NULL || self->contents.is_final || start < self->next_snapshot)
     return;
 
   /* Under the lock, so that snapshots arrive in order. */
   snapshot = _weft_trace_new (&self->contents);
   self->snapshot_func (snapshot, self->snapshot_data);
-  self->next_snapshot = g_get_monotonic_time () + SNAPSHOT_INTERVAL;
+  end = g_get_monotonic_time ();
+  self->next_snapshot = end + MAX (SNAPSHOT_INTERVAL, LOAD_PER_SNAPSHOT * (end - start));
 }
 
 static void
@@ -497,45 +445,6 @@ close_remaining (guint lane, gpointer data)
     weft_builder_close_lane (self, open);
 }
 
-static void
-report_count (WeftBuilder *self, WeftSeverity severity, const char *what, guint64 count)
-{
-  g_autofree char *number = weft_format_count (count);
-
-  if (count > 0)
-    weft_builder_report (self, severity, "%s: %s", what, number);
-}
-
-static void
-report_oddities (WeftBuilder *self)
-{
-  static const struct
-  {
-    WeftSeverity severity;
-    const char *what;
-  } texts[WEFT_N_ODDITIES] = {
-    [WEFT_ODDITY_TIME_REVERSED] = { WEFT_SEVERITY_WARNING, N_ ("Times that run backwards, drawn at "
-                                                               "the time before them") },
-    [WEFT_ODDITY_STRAY_LEAVE] = { WEFT_SEVERITY_NOTE,
-                                  N_ ("Leaves that end no open span, shown as instants") },
-    [WEFT_ODDITY_CUT_SHORT] = { WEFT_SEVERITY_NOTE,
-                                N_ ("Spans still open when their caller ended, ended with it") },
-    [WEFT_ODDITY_LEFT_OPEN] = { WEFT_SEVERITY_NOTE, N_ ("Spans that never end, drawn to the last "
-                                                        "event of their lane") },
-    [WEFT_ODDITY_OPEN_REQUEST] = { WEFT_SEVERITY_WARNING, N_ ("Requests with no record of "
-                                                              "completion, shown as instants") },
-  };
-
-  for (guint i = 0; i < WEFT_N_ODDITIES; i++)
-    if (self->oddities[i].count > 0)
-      {
-        g_autofree char *number = weft_format_count (self->oddities[i].count);
-
-        weft_builder_report (self, texts[i].severity, _ ("%s: %s, the first in lane %u"),
-                             _ (texts[i].what), number, self->oddities[i].first_lane);
-      }
-}
-
 static int
 compare_markers (gconstpointer a, gconstpointer b)
 {
@@ -544,28 +453,31 @@ compare_markers (gconstpointer a, gconstpointer b)
 }
 
 static void
-finish_diagnostics (WeftBuilder *self, guint64 n_disagreements)
+move_partners (guint lane, gpointer data)
+{
+  WeftBuilder *self = data;
+
+  _weft_lane_entry_move (_weft_contents_get_lane (&self->contents, lane), self->file,
+                         self->contents.arena);
+}
+
+/* Returns how many collectives have members that disagree. */
+static guint64
+match_endpoints (WeftBuilder *self)
 {
   WeftContents *contents = &self->contents;
+  g_autoptr (WeftArena) scratch = g_steal_pointer (&self->queue_arena);
+  guint64 n_disagreements =
+      _weft_match_endpoints (contents, (const WeftQueues *) self->queues->data, self->team,
+                             self->file != NULL ? scratch : contents->arena);
 
-  report_oddities (self);
-  report_count (self, WEFT_SEVERITY_WARNING, _ ("Sends that no receive matches"),
-                contents->counts.unmatched_sends);
-  report_count (self, WEFT_SEVERITY_WARNING, _ ("Receives that no send matches"),
-                contents->counts.unmatched_receives);
-  report_count (self, WEFT_SEVERITY_WARNING,
-                _ ("Collectives whose members name different operations"), n_disagreements);
-  g_array_sort (contents->diagnostics, compare_severities);
+  if (self->file != NULL)
+    weft_parallel_for (contents->lanes->len, move_partners, self);
+  if (self->file != NULL && !weft_block_file_check (self->file, NULL))
+    weft_arena_keep (contents->arena, g_steal_pointer (&scratch),
+                     (GDestroyNotify) weft_arena_unref);
 
-  if (self->n_unlisted_diagnostics > 0)
-    {
-      g_autofree char *number = weft_format_count (self->n_unlisted_diagnostics);
-      g_autofree char *message = g_strdup_printf (_ ("Further problems, not listed: %s"), number);
-      WeftDiagnostic rest = { WEFT_SEVERITY_WARNING,
-                              weft_catalog_add_string (contents->catalog, message) };
-
-      g_array_append_val (contents->diagnostics, rest);
-    }
+  return n_disagreements;
 }
 
 /**
@@ -580,6 +492,7 @@ weft_builder_finish (WeftBuilder *self, GError **error)
 {
   static const WeftLane no_events;
   WeftContents *contents = &self->contents;
+  guint64 n_disagreements;
 
   g_return_val_if_fail (!contents->is_final, NULL);
 
@@ -604,9 +517,13 @@ weft_builder_finish (WeftBuilder *self, GError **error)
     if (_weft_contents_get_lane (contents, lane)->events == NULL)
       _weft_contents_get_lane (contents, lane)->events = &no_events;
 
-  finish_diagnostics (self,
-                      _weft_match_endpoints (contents, (const WeftQueues *) self->queues->data));
-  g_array_set_size (self->queues, 0);
+  if (self->team->size > 1)
+    _weft_builder_unify_catalogs (self);
+  n_disagreements = match_endpoints (self);
+  if (self->team->size > 1 && !_weft_builder_gather_lanes (self, error))
+    return NULL;
+
+  _weft_builder_finish_diagnostics (self, n_disagreements);
   g_array_sort (contents->markers, compare_markers);
 
   return _weft_trace_new (contents);

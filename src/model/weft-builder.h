@@ -3,6 +3,7 @@
 #include "model/graphs/weft-graph-builder.h"
 #include "model/lanes/weft-lane-builder.h"
 #include "model/weft-trace.h"
+#include "util/weft-block-file.h"
 
 G_BEGIN_DECLS
 
@@ -26,6 +27,9 @@ typedef void (*WeftSnapshotFunc) (WeftTrace *snapshot, gpointer user_data);
 WeftBuilder *weft_builder_new (const char *title);
 void weft_builder_set_format (WeftBuilder *self, const char *format);
 void weft_builder_set_snapshot_func (WeftBuilder *self, WeftSnapshotFunc func, gpointer user_data);
+void weft_builder_set_file (WeftBuilder *self, WeftBlockFile *file);
+void weft_builder_set_team (WeftBuilder *self, const WeftTeam *team);
+const WeftTeam *weft_builder_get_team (WeftBuilder *self);
 WeftTrace *weft_builder_snapshot (WeftBuilder *self);
 WeftTrace *weft_builder_finish (WeftBuilder *self, GError **error);
 

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "model/weft-catalog.h"
+#include "model/weft-catalog-private.h"
 
 #include <string.h>
 
@@ -10,20 +10,9 @@
 
 G_STATIC_ASSERT (WEFT_N_CATEGORIES == 1 << WEFT_CATEGORY_BITS);
 
-enum
-{
-  STRINGS,
-  PROPERTIES,
-  NAMES,
-  COUNTERS,
-  SCOPES,
-  OPERATIONS,
-  N_TABLES
-};
-
 struct _WeftCatalog
 {
-  WeftInterner *tables[N_TABLES];
+  WeftInterner *tables[WEFT_CATALOG_N_KINDS];
   WeftTextStore *texts;
 };
 
@@ -37,12 +26,12 @@ weft_catalog_new (void)
 {
   WeftCatalog *self = g_atomic_rc_box_new0 (WeftCatalog);
 
-  for (guint i = 0; i < N_TABLES; i++)
+  for (guint i = 0; i < WEFT_CATALOG_N_KINDS; i++)
     self->tables[i] = weft_interner_new ();
   self->texts = weft_text_store_new ();
 
-  weft_interner_add (self->tables[STRINGS], NULL, 0);
-  weft_interner_add (self->tables[PROPERTIES], NULL, 0);
+  weft_interner_add (self->tables[WEFT_CATALOG_STRINGS], NULL, 0);
+  weft_interner_add (self->tables[WEFT_CATALOG_PROPERTIES], NULL, 0);
   weft_catalog_add_name (self, &(WeftName){ 0 });
 
   return self;
@@ -59,7 +48,7 @@ weft_catalog_finalize (gpointer data)
 {
   WeftCatalog *self = data;
 
-  for (guint i = 0; i < N_TABLES; i++)
+  for (guint i = 0; i < WEFT_CATALOG_N_KINDS; i++)
     weft_interner_free (self->tables[i]);
   weft_text_store_free (self->texts);
 }
@@ -89,11 +78,11 @@ weft_catalog_add_string_len (WeftCatalog *self, const char *text, gsize length)
   if (length == 0)
     return 0;
   if (g_utf8_validate_len (text, length, NULL))
-    return weft_interner_add (self->tables[STRINGS], text, length);
+    return weft_interner_add (self->tables[WEFT_CATALOG_STRINGS], text, length);
 
   valid = g_utf8_make_valid (text, length);
 
-  return weft_interner_add (self->tables[STRINGS], valid, strlen (valid));
+  return weft_interner_add (self->tables[WEFT_CATALOG_STRINGS], valid, strlen (valid));
 }
 
 guint32
@@ -127,14 +116,15 @@ append_packed_text (const WeftCatalog *self, guint32 id, GString *text)
 WeftPropertiesId
 weft_catalog_add_properties (WeftCatalog *self, const WeftProperty *properties, gsize count)
 {
-  return weft_interner_add (self->tables[PROPERTIES], properties, count * sizeof *properties);
+  return weft_interner_add (self->tables[WEFT_CATALOG_PROPERTIES], properties,
+                            count * sizeof *properties);
 }
 
 /* Past %WEFT_MAX_NAMES the ids wrap, and weft_builder_finish() refuses the trace. */
 WeftNameId
 weft_catalog_add_name (WeftCatalog *self, const WeftName *name)
 {
-  guint32 index = weft_interner_add (self->tables[NAMES], name, sizeof *name);
+  guint32 index = weft_interner_add (self->tables[WEFT_CATALOG_NAMES], name, sizeof *name);
 
   return index % WEFT_MAX_NAMES << WEFT_CATEGORY_BITS | name->category;
 }
@@ -149,19 +139,19 @@ weft_catalog_add_plain_name (WeftCatalog *self, const char *text, WeftCategory c
 WeftCounterId
 weft_catalog_add_counter (WeftCatalog *self, const WeftCounter *counter)
 {
-  return weft_interner_add (self->tables[COUNTERS], counter, sizeof *counter);
+  return weft_interner_add (self->tables[WEFT_CATALOG_COUNTERS], counter, sizeof *counter);
 }
 
 WeftScopeId
 weft_catalog_add_scope (WeftCatalog *self, const WeftScope *scope)
 {
-  return weft_interner_add (self->tables[SCOPES], scope, sizeof *scope);
+  return weft_interner_add (self->tables[WEFT_CATALOG_SCOPES], scope, sizeof *scope);
 }
 
 WeftOperationId
 weft_catalog_add_operation (WeftCatalog *self, const WeftOperation *operation)
 {
-  return weft_interner_add (self->tables[OPERATIONS], operation, sizeof *operation);
+  return weft_interner_add (self->tables[WEFT_CATALOG_OPERATIONS], operation, sizeof *operation);
 }
 
 /**
@@ -173,13 +163,13 @@ weft_catalog_add_operation (WeftCatalog *self, const WeftOperation *operation)
 gboolean
 weft_catalog_find_string (WeftCatalog *self, const char *text, WeftStringId *id)
 {
-  return weft_interner_find (self->tables[STRINGS], text, strlen (text), id);
+  return weft_interner_find (self->tables[WEFT_CATALOG_STRINGS], text, strlen (text), id);
 }
 
 const char *
 weft_catalog_get_string (const WeftCatalog *self, WeftStringId id)
 {
-  return weft_interner_get (self->tables[STRINGS], id, NULL);
+  return weft_interner_get (self->tables[WEFT_CATALOG_STRINGS], id, NULL);
 }
 
 /**
@@ -191,7 +181,8 @@ weft_catalog_get_string (const WeftCatalog *self, WeftStringId id)
 const WeftProperty *
 weft_catalog_get_properties (const WeftCatalog *self, WeftPropertiesId id, gsize *count)
 {
-  const WeftProperty *properties = weft_interner_get (self->tables[PROPERTIES], id, count);
+  const WeftProperty *properties =
+      weft_interner_get (self->tables[WEFT_CATALOG_PROPERTIES], id, count);
 
   *count /= sizeof *properties;
 
@@ -250,13 +241,13 @@ weft_catalog_append_value (const WeftCatalog *self, const WeftProperty *property
 guint32
 weft_catalog_get_n_names (const WeftCatalog *self)
 {
-  return weft_interner_get_count (self->tables[NAMES]);
+  return weft_interner_get_count (self->tables[WEFT_CATALOG_NAMES]);
 }
 
 WeftNameId
 weft_catalog_get_nth_name (const WeftCatalog *self, guint32 index)
 {
-  const WeftName *name = weft_interner_get (self->tables[NAMES], index, NULL);
+  const WeftName *name = weft_interner_get (self->tables[WEFT_CATALOG_NAMES], index, NULL);
 
   return index << WEFT_CATEGORY_BITS | name->category;
 }
@@ -264,7 +255,7 @@ weft_catalog_get_nth_name (const WeftCatalog *self, guint32 index)
 const WeftName *
 weft_catalog_get_name (const WeftCatalog *self, WeftNameId id)
 {
-  return weft_interner_get (self->tables[NAMES], weft_name_id_get_index (id), NULL);
+  return weft_interner_get (self->tables[WEFT_CATALOG_NAMES], weft_name_id_get_index (id), NULL);
 }
 
 const char *
@@ -276,17 +267,32 @@ weft_catalog_get_name_text (const WeftCatalog *self, WeftNameId id)
 const WeftCounter *
 weft_catalog_get_counter (const WeftCatalog *self, WeftCounterId id)
 {
-  return weft_interner_get (self->tables[COUNTERS], id, NULL);
+  return weft_interner_get (self->tables[WEFT_CATALOG_COUNTERS], id, NULL);
 }
 
 const WeftScope *
 weft_catalog_get_scope (const WeftCatalog *self, WeftScopeId id)
 {
-  return weft_interner_get (self->tables[SCOPES], id, NULL);
+  return weft_interner_get (self->tables[WEFT_CATALOG_SCOPES], id, NULL);
 }
 
 const WeftOperation *
 weft_catalog_get_operation (const WeftCatalog *self, WeftOperationId id)
 {
-  return weft_interner_get (self->tables[OPERATIONS], id, NULL);
+  return weft_interner_get (self->tables[WEFT_CATALOG_OPERATIONS], id, NULL);
+}
+
+guint32
+_weft_catalog_count (const WeftCatalog *self, WeftCatalogKind kind)
+{
+  return weft_interner_get_count (self->tables[kind]);
+}
+
+/* Other threads may be adding, so what is referred to is written after what refers to it. */
+void
+_weft_catalog_code (WeftCatalog *self, WeftCodec *codec)
+{
+  for (guint kind = WEFT_CATALOG_N_KINDS; kind > 0; kind--)
+    weft_interner_code (self->tables[kind - 1], codec);
+  weft_text_store_code (self->texts, codec);
 }

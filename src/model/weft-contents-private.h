@@ -13,6 +13,16 @@ typedef struct
   WeftEndpointRef *partners; /* %NULL until the endpoints are matched */
 } WeftLaneEntry;
 
+/* A #WeftCollective without a pointer. */
+typedef struct
+{
+  guint64 first_member;
+  guint32 n_members;
+  guint32 root;
+  WeftOperationId operation;
+  WeftPattern pattern;
+} WeftStoredCollective;
+
 /**
  * WeftContents:
  *
@@ -39,8 +49,10 @@ typedef struct
   WeftRange range;
   WeftCounts counts;
 
-  const WeftCollective *collectives;
+  const WeftStoredCollective *collectives;
   guint32 n_collectives;
+  const WeftEndpointRef *members;
+  guint64 n_members;
 
   GArray *groups;      /* WeftLaneGroup */
   GArray *lanes;       /* WeftLaneEntry */
@@ -50,9 +62,27 @@ typedef struct
   GPtrArray *attachments;
 } WeftContents;
 
+struct _WeftTrace
+{
+  GObject parent_instance;
+
+  WeftContents contents;
+  WeftTime duration;
+
+  /* A trace as recorded has one clock for all lanes, which only moves the first event to 0. */
+  WeftClock plain_clock;
+
+  /* A repaired one has a clock for each lane, and knows what it was made from. */
+  const WeftClock *clocks;
+  WeftTrace *recorded;
+};
+
 void _weft_contents_init (WeftContents *self);
 void _weft_contents_copy (const WeftContents *self, WeftContents *copy);
 void _weft_contents_clear (WeftContents *self);
+void _weft_contents_count_lane (WeftContents *self, const WeftLane *lane);
+GPtrArray *_weft_contents_dup_attachments (const WeftContents *self, GType type);
+void _weft_counts_add_links (WeftCounts *self, const WeftCounts *more);
 
 WeftTrace *_weft_trace_new (const WeftContents *contents);
 

@@ -58,3 +58,58 @@ _weft_contents_clear (WeftContents *self)
   g_clear_pointer (&self->arena, weft_arena_unref);
   g_clear_pointer (&self->catalog, weft_catalog_unref);
 }
+
+void
+_weft_contents_count_lane (WeftContents *self, const WeftLane *lane)
+{
+  self->counts.records += lane->n_records;
+  self->counts.instants += lane->instants.count;
+  self->counts.endpoints += lane->endpoints.count;
+  self->categories |= lane->instants.categories;
+
+  for (guint32 i = 0; i < lane->n_series; i++)
+    self->counts.samples += lane->series[i].count;
+  for (guint32 i = 0; i < lane->n_tracks; i++)
+    {
+      self->counts.spans += lane->tracks[i].n_edges / 2;
+      self->categories |= lane->tracks[i].categories;
+    }
+
+  if (lane->has_events)
+    {
+      if (!self->has_events)
+        self->range = lane->range;
+      self->has_events = TRUE;
+      self->range.begin = MIN (self->range.begin, lane->range.begin);
+      self->range.end = MAX (self->range.end, lane->range.end);
+    }
+}
+
+/* The counts that come of pairing sends with receives. */
+void
+_weft_counts_add_links (WeftCounts *self, const WeftCounts *more)
+{
+  self->links += more->links;
+  self->backward_links += more->backward_links;
+  self->messages += more->messages;
+  self->backward_messages += more->backward_messages;
+  self->unmatched_sends += more->unmatched_sends;
+  self->unmatched_receives += more->unmatched_receives;
+}
+
+/**
+ * _weft_contents_dup_attachments:
+ *
+ * Returns: (transfer container) (element-type GObject)
+ */
+GPtrArray *
+_weft_contents_dup_attachments (const WeftContents *self, GType type)
+{
+  GPtrArray *found = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->attachments->len; i++)
+    if (G_TYPE_CHECK_INSTANCE_TYPE (self->attachments->pdata[i], type))
+      g_ptr_array_add (found, self->attachments->pdata[i]);
+
+  return found;
+}

@@ -2,18 +2,13 @@
 
 #include "model/weft-finding.h"
 
-#include "util/weft-vector.h"
-
-/* How findings travel with a trace. */
-#define WEFT_TYPE_FINDING_BATCH (weft_finding_batch_get_type ())
-G_DECLARE_FINAL_TYPE (WeftFindingBatch, weft_finding_batch, WEFT, FINDING_BATCH, GObject)
+#include "model/weft-coding-private.h"
 
 struct _WeftFindingBatch
 {
   GObject parent_instance;
 
-  WeftFinding *findings;
-  guint count;
+  GArray *findings;
 };
 
 G_DEFINE_FINAL_TYPE (WeftFindingBatch, weft_finding_batch, G_TYPE_OBJECT)
@@ -21,7 +16,7 @@ G_DEFINE_FINAL_TYPE (WeftFindingBatch, weft_finding_batch, G_TYPE_OBJECT)
 static void
 weft_finding_batch_finalize (GObject *object)
 {
-  g_free (WEFT_FINDING_BATCH (object)->findings);
+  g_array_unref (WEFT_FINDING_BATCH (object)->findings);
 
   G_OBJECT_CLASS (weft_finding_batch_parent_class)->finalize (object);
 }
@@ -35,6 +30,13 @@ weft_finding_batch_class_init (WeftFindingBatchClass *klass)
 static void
 weft_finding_batch_init (WeftFindingBatch *self)
 {
+  self->findings = g_array_new (FALSE, FALSE, sizeof (WeftFinding));
+}
+
+void
+_weft_finding_batch_code (GObject *object, WeftCatalog *catalog, WeftCodec *codec)
+{
+  weft_codec_garray (codec, WEFT_FINDING_BATCH (object)->findings);
 }
 
 /**
@@ -46,8 +48,7 @@ weft_builder_add_findings (WeftBuilder *self, const WeftFinding *findings, guint
 {
   g_autoptr (WeftFindingBatch) batch = g_object_new (WEFT_TYPE_FINDING_BATCH, NULL);
 
-  batch->findings = g_memdup2 (findings, count * sizeof *findings);
-  batch->count = count;
+  g_array_append_vals (batch->findings, findings, count);
   weft_builder_attach (self, G_OBJECT (batch));
 }
 
@@ -67,7 +68,7 @@ weft_trace_dup_findings (WeftTrace *self)
     {
       const WeftFindingBatch *batch = batches->pdata[i];
 
-      g_array_append_vals (findings, batch->findings, batch->count);
+      g_array_append_vals (findings, batch->findings->data, batch->findings->len);
     }
 
   for (guint i = 0; i < findings->len; i++)

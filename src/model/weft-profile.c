@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "model/weft-coding-private.h"
 #include "util/weft-format.h"
 #include "util/weft-path-tree.h"
 
@@ -124,6 +125,52 @@ weft_profile_add_value (WeftProfile *self, guint32 metric, guint32 part, guint32
   if (isfinite (value))
     *weft_vector_push (&weft_vector_index (&self->columns, Column, metric).cells, WeftProfileCell) =
         (WeftProfileCell){ node, part, value };
+}
+
+static void
+code_parts (WeftProfile *self, WeftCodec *codec)
+{
+  gsize count = weft_codec_count (codec, self->parts.length);
+
+  for (gsize i = 0; i < count; i++)
+    {
+      WeftProfilePart part = { 0 };
+
+      if (!weft_codec_reads (codec))
+        part = *weft_profile_get_part (self, i);
+      WEFT_CODE_STRING (codec, part.label);
+      WEFT_CODE (codec, part.rank);
+      if (weft_codec_reads (codec))
+        weft_profile_add_part (self, part.label, part.rank);
+    }
+}
+
+/* Nothing is added to one that was read, so it does without its table of nodes. */
+void
+_weft_profile_code (GObject *object, WeftCatalog *catalog, WeftCodec *codec)
+{
+  WeftProfile *self = WEFT_PROFILE (object);
+  const char *title = weft_codec_string (codec, self->title);
+  gsize n_metrics = weft_codec_count (codec, self->columns.length);
+
+  if (weft_codec_reads (codec))
+    {
+      self->catalog = weft_catalog_ref (catalog);
+      self->title = g_strdup (title);
+      for (gsize i = 0; i < n_metrics; i++)
+        weft_profile_add_metric (self, &(WeftMetric){ 0 });
+    }
+
+  WEFT_CODE (codec, self->properties);
+  weft_codec_vector (codec, &self->nodes, sizeof (WeftProfileNode));
+  code_parts (self, codec);
+  for (gsize i = 0; i < n_metrics; i++)
+    {
+      Column *column = &weft_vector_index (&self->columns, Column, i);
+
+      WEFT_CODE (codec, column->metric);
+      weft_codec_vector (codec, &column->cells, sizeof (WeftProfileCell));
+    }
 }
 
 WeftCatalog *

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
+#include "model/weft-coding-private.h"
 #include "util/weft-format.h"
-#include "util/weft-vector.h"
 
 typedef struct
 {
@@ -183,6 +183,58 @@ weft_table_format_cell (WeftTable *self, guint32 row, guint column)
   return info->is_change && cell.type != WEFT_CELL_EMPTY && get_number (cell) > 0
              ? g_strconcat ("+", text, NULL)
              : g_steal_pointer (&text);
+}
+
+static void
+code_text (WeftTable *self, const char **text, WeftCodec *codec)
+{
+  const char *coded = weft_codec_string (codec, *text);
+
+  if (weft_codec_reads (codec))
+    *text = keep_text (self, coded != NULL ? coded : "");
+}
+
+static void
+code_length (GArray *array, WeftCodec *codec)
+{
+  gsize length = weft_codec_count (codec, array->len);
+
+  if (weft_codec_reads (codec) && length > 0)
+    memset (g_array_set_size (array, length)->data, 0, length * g_array_get_element_size (array));
+}
+
+void
+_weft_table_code (GObject *object, WeftCatalog *catalog, WeftCodec *codec)
+{
+  WeftTable *self = WEFT_TABLE (object);
+
+  code_text (self, &self->id, codec);
+  code_text (self, &self->title, codec);
+  WEFT_CODE (codec, self->is_tree);
+  weft_codec_garray (codec, self->rows);
+
+  code_length (self->columns, codec);
+  for (guint i = 0; i < self->columns->len; i++)
+    {
+      WeftTableColumn *column = &g_array_index (self->columns, WeftTableColumn, i);
+
+      code_text (self, &column->key, codec);
+      code_text (self, &column->title, codec);
+      WEFT_CODE (codec, column->unit);
+      WEFT_CODE (codec, column->is_change);
+    }
+
+  code_length (self->cells, codec);
+  for (guint i = 0; i < self->cells->len; i++)
+    {
+      WeftCell *cell = &g_array_index (self->cells, WeftCell, i);
+
+      WEFT_CODE (codec, cell->type);
+      if (cell->type == WEFT_CELL_TEXT)
+        code_text (self, &cell->text, codec);
+      else
+        WEFT_CODE (codec, cell->integer);
+    }
 }
 
 const char *

@@ -4,21 +4,6 @@
 
 #include <glib/gi18n-lib.h>
 
-struct _WeftTrace
-{
-  GObject parent_instance;
-
-  WeftContents contents;
-  WeftTime duration;
-
-  /* A trace as recorded has one clock for all lanes, which only moves the first event to 0. */
-  WeftClock plain_clock;
-
-  /* A repaired one has a clock for each lane, and knows what it was made from. */
-  const WeftClock *clocks;
-  WeftTrace *recorded;
-};
-
 G_DEFINE_FINAL_TYPE (WeftTrace, weft_trace, G_TYPE_OBJECT)
 
 static void
@@ -201,13 +186,7 @@ weft_trace_get_attachment (WeftTrace *self, GType type, guint position)
 GPtrArray *
 weft_trace_dup_attachments (WeftTrace *self, GType type)
 {
-  GPtrArray *found = g_ptr_array_new ();
-
-  for (guint i = 0; i < self->contents.attachments->len; i++)
-    if (G_TYPE_CHECK_INSTANCE_TYPE (self->contents.attachments->pdata[i], type))
-      g_ptr_array_add (found, self->contents.attachments->pdata[i]);
-
-  return found;
+  return _weft_contents_dup_attachments (&self->contents, type);
 }
 
 /* %WEFT_AXIS_ORDER if the input has no clock. */
@@ -459,5 +438,8 @@ weft_trace_get_n_collectives (WeftTrace *self)
 WeftCollective
 weft_trace_get_collective (WeftTrace *self, guint32 collective)
 {
-  return self->contents.collectives[collective];
+  const WeftStoredCollective *stored = &self->contents.collectives[collective];
+
+  return (WeftCollective){ self->contents.members + stored->first_member, stored->n_members,
+                           stored->root, stored->operation, stored->pattern };
 }

@@ -81,6 +81,7 @@ typedef struct
   guint64 unmatched_sends;
   guint64 unmatched_receives;
   guint64 collectives;
+  guint64 backward_links;
 } WeftCounts;
 
 const char *weft_trace_get_title (WeftTrace *self);

@@ -2,6 +2,8 @@
 
 #include "model/weft-transcript.h"
 
+#include "model/weft-coding-private.h"
+
 struct _WeftTranscript
 {
   GObject parent_instance;
@@ -46,6 +48,17 @@ weft_transcript_new_take (WeftTranscriptEntry *entries, guint32 count)
   self->count = count;
 
   return self;
+}
+
+void
+_weft_transcript_code (GObject *object, WeftCatalog *catalog, WeftCodec *codec)
+{
+  WeftTranscript *self = WEFT_TRANSCRIPT (object);
+  const WeftTranscriptEntry *entries = self->entries;
+
+  WEFT_CODE_INLINE (codec, entries, self->count);
+  if (weft_codec_reads (codec) && !codec->has_failed)
+    self->entries = g_memdup2 (entries, self->count * sizeof *entries);
 }
 
 /**

@@ -1,5 +1,7 @@
 libweft_sources += files(
   'weft-arena.c',
+  'weft-block-file.c',
+  'weft-codec.c',
   'weft-decimal.c',
   'weft-error.c',
   'weft-format.c',
@@ -11,7 +13,9 @@ libweft_sources += files(
   'weft-keyed-rows.c',
   'weft-parallel.c',
   'weft-path-tree.c',
+  'weft-spill.c',
+  'weft-team.c',
   'weft-text-store.c',
   'weft-vector.c',
 )
-libweft_deps += dependency('libzstd')
+libweft_deps += [dependency('libxxhash'), dependency('libzstd')]

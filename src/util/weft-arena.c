@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "util/weft-spill.h"
+
 /* AddressSanitizer only sees an overrun that leaves its chunk. */
 #ifdef __SANITIZE_ADDRESS__
 #define SMALLEST_CHUNK ALIGNMENT
@@ -19,11 +21,17 @@
 /* From this size on, a second copy of a column would show in the peak of memory. */
 #define ADOPTED_SIZE (16 << 20)
 
+typedef struct
+{
+  gpointer data;
+  GDestroyNotify destroy;
+} Kept;
+
 struct _WeftArena
 {
   GMutex mutex;
-  GSList *chunks;
-  GSList *adopted;
+  WeftVector kept;
+  Kept chunk; /* the latest */
   char *next;
   gsize left;
   gsize size;
@@ -60,12 +68,28 @@ weft_arena_ref (WeftArena *self)
 }
 
 static void
+release_kept (WeftArena *self)
+{
+  for (gsize i = 0; i < self->kept.length; i++)
+    weft_vector_index (&self->kept, Kept, i)
+        .destroy (weft_vector_index (&self->kept, Kept, i).data);
+  weft_vector_clear (&self->kept);
+}
+
+static void
+retire_chunk (WeftArena *self)
+{
+  if (self->chunk.data != NULL)
+    *weft_vector_push (&self->kept, Kept) = self->chunk;
+}
+
+static void
 weft_arena_finalize (gpointer data)
 {
   WeftArena *self = data;
 
-  g_slist_free_full (self->chunks, g_aligned_free);
-  g_slist_free_full (self->adopted, g_free);
+  retire_chunk (self);
+  release_kept (self);
   g_mutex_clear (&self->mutex);
 }
 
@@ -83,18 +107,44 @@ weft_arena_use_huge_pages (WeftArena *self)
   self->uses_huge_pages = TRUE;
 }
 
+/**
+ * weft_arena_keep:
+ * @data: (transfer full): freed with the arena
+ */
+void
+weft_arena_keep (WeftArena *self, gpointer data, GDestroyNotify destroy)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  *weft_vector_push (&self->kept, Kept) = (Kept){ data, destroy };
+}
+
 static void
 add_chunk (WeftArena *self, gsize needed)
 {
   gsize size = MAX (needed, CLAMP (self->size, SMALLEST_CHUNK, LARGEST_CHUNK));
   gsize alignment = self->uses_huge_pages && size >= HUGE_PAGE ? HUGE_PAGE : ALIGNMENT;
 
+  retire_chunk (self);
   self->left = (size + alignment - 1) / alignment * alignment;
-  self->next = g_aligned_alloc (1, self->left, alignment);
-  self->chunks = g_slist_prepend (self->chunks, self->next);
+  self->chunk = (Kept){ weft_spill_try_alloc (self->left), weft_spill_free };
+  if (self->chunk.data == NULL)
+    self->chunk = (Kept){ g_aligned_alloc (1, self->left, alignment), g_aligned_free };
+  self->next = self->chunk.data;
 
   if (alignment == HUGE_PAGE)
     madvise (self->next, self->left, MADV_HUGEPAGE);
+}
+
+/* Takes back all that was handed out. The latest chunk stays, to be used again while it is warm;
+ * chunks go on growing until one is enough. */
+void
+weft_arena_reset (WeftArena *self)
+{
+  release_kept (self);
+  if (self->chunk.data != NULL)
+    self->left += self->next - (char *) self->chunk.data;
+  self->next = self->chunk.data;
 }
 
 /**
@@ -149,11 +199,11 @@ weft_arena_take (WeftArena *self, WeftVector *vector, gsize element_size)
       return weft_arena_copy (self, vector->data, size);
     }
 
-  data = g_realloc (vector->data, size);
+  data = weft_spill_resize (vector->data, size, size);
   *vector = (WeftVector){ 0 };
 
   g_mutex_lock (&self->mutex);
-  self->adopted = g_slist_prepend (self->adopted, data);
+  *weft_vector_push (&self->kept, Kept) = (Kept){ data, weft_spill_free };
   self->size += size;
   g_mutex_unlock (&self->mutex);
 

@@ -8,7 +8,7 @@ G_BEGIN_DECLS
  * WeftArena:
  *
  * Memory that is handed out from any thread, never moves, and is freed all at once. Every column
- * of a trace comes from an arena, so this is the one place that decides what backs them.
+ * of a trace comes from an arena, or from a file that an arena keeps.
  */
 typedef struct _WeftArena WeftArena;
 
@@ -17,6 +17,8 @@ void weft_arena_adopt_all (WeftArena *self);
 WeftArena *weft_arena_ref (WeftArena *self);
 void weft_arena_unref (WeftArena *self);
 void weft_arena_use_huge_pages (WeftArena *self);
+void weft_arena_keep (WeftArena *self, gpointer data, GDestroyNotify destroy);
+void weft_arena_reset (WeftArena *self);
 
 gpointer weft_arena_alloc (WeftArena *self, gsize size);
 gpointer weft_arena_copy (WeftArena *self, gconstpointer data, gsize size);

@@ -57,6 +57,17 @@ weft_install_dup_samples_folder (void)
   return uninstalled != NULL ? g_strdup (uninstalled) : dup_data_path ("weft/samples");
 }
 
+/**
+ * weft_install_dup_cache_folder:
+ *
+ * Returns: (transfer full): Weft's part of the user's cache folder, which may not exist yet
+ */
+char *
+weft_install_dup_cache_folder (void)
+{
+  return g_build_filename (g_get_user_cache_dir (), "weft", NULL);
+}
+
 void
 weft_install_init_locale (void)
 {

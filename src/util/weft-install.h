@@ -9,6 +9,7 @@ G_BEGIN_DECLS
 char *weft_install_dup_library_folder (void);
 char *weft_install_dup_loader_folder (void);
 char *weft_install_dup_samples_folder (void);
+char *weft_install_dup_cache_folder (void);
 void weft_install_init_locale (void);
 
 G_END_DECLS

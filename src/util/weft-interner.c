@@ -151,3 +151,21 @@ weft_interner_get_count (const WeftInterner *self)
 {
   return g_atomic_int_get (&self->count);
 }
+
+/* What is read is added, so it keeps its ids if @self starts as the one that was written did. */
+void
+weft_interner_code (WeftInterner *self, WeftCodec *codec)
+{
+  gsize count = weft_codec_count (codec, weft_interner_get_count (self));
+
+  for (guint32 id = 0; id < count && !codec->has_failed; id++)
+    {
+      gsize size = 0;
+      gconstpointer data = weft_codec_reads (codec) ? NULL : weft_interner_get (self, id, &size);
+
+      size = weft_codec_count (codec, size);
+      data = weft_codec_bytes (codec, data, size);
+      if (weft_codec_reads (codec) && data != NULL)
+        codec->has_failed |= weft_interner_add (self, data, size) != id;
+    }
+}

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "util/weft-codec.h"
 
 G_BEGIN_DECLS
 
@@ -19,6 +19,8 @@ guint32 weft_interner_add (WeftInterner *self, gconstpointer data, gsize size);
 gboolean weft_interner_find (WeftInterner *self, gconstpointer data, gsize size, guint32 *id);
 gconstpointer weft_interner_get (const WeftInterner *self, guint32 id, gsize *size);
 guint32 weft_interner_get_count (const WeftInterner *self);
+
+void weft_interner_code (WeftInterner *self, WeftCodec *codec);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftInterner, weft_interner_free)
 

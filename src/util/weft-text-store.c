@@ -12,7 +12,7 @@ typedef struct
 {
   gsize offset;
   gsize length;
-  guint block;
+  gsize block;
 } Entry;
 
 struct _WeftTextStore
@@ -131,4 +131,30 @@ weft_text_store_append_to (WeftTextStore *self, guint32 id, GString *text)
   entry = g_array_index (self->entries, Entry, id);
   g_string_append_len (text, get_block (self, entry.block)->str + entry.offset, entry.length);
   g_mutex_unlock (&self->mutex);
+}
+
+/* To be read into an empty store. */
+void
+weft_text_store_code (WeftTextStore *self, WeftCodec *codec)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  gsize n_blocks;
+
+  if (self->filling->len > 0)
+    pack_block (self);
+
+  weft_codec_garray (codec, self->entries);
+  n_blocks = weft_codec_count (codec, self->blocks->len);
+
+  for (gsize i = 0; i < n_blocks; i++)
+    {
+      gsize size = 0;
+      gconstpointer packed =
+          weft_codec_reads (codec) ? NULL : g_bytes_get_data (self->blocks->pdata[i], &size);
+
+      size = weft_codec_count (codec, size);
+      packed = weft_codec_bytes (codec, packed, size);
+      if (weft_codec_reads (codec) && packed != NULL)
+        g_ptr_array_add (self->blocks, g_bytes_new (packed, size));
+    }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "util/weft-codec.h"
 
 G_BEGIN_DECLS
 
@@ -17,5 +17,7 @@ void weft_text_store_free (WeftTextStore *self);
 
 guint32 weft_text_store_add (WeftTextStore *self, const char *text, gsize length);
 void weft_text_store_append_to (WeftTextStore *self, guint32 id, GString *text);
+
+void weft_text_store_code (WeftTextStore *self, WeftCodec *codec);
 
 G_END_DECLS

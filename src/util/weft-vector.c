@@ -2,20 +2,27 @@
 
 #include "util/weft-vector.h"
 
+#include "util/weft-spill.h"
+
 void
 weft_vector_reserve (WeftVector *self, gsize capacity, gsize element_size)
 {
+  gsize used = self->capacity * element_size;
+  gsize size;
+
   if (capacity <= self->capacity)
     return;
 
   self->capacity = MAX (capacity, self->capacity * 2);
-  self->data = g_realloc_n (self->data, self->capacity, element_size);
+  if (!g_size_checked_mul (&size, self->capacity, element_size))
+    g_error ("A vector has outgrown the address space");
+  self->data = weft_spill_resize (self->data, used, size);
 }
 
 void
 weft_vector_clear (WeftVector *self)
 {
-  g_free (self->data);
+  weft_spill_free (self->data);
   *self = (WeftVector){ 0 };
 }
 

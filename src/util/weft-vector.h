@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 G_BEGIN_DECLS
 
@@ -8,7 +9,8 @@ G_BEGIN_DECLS
  * WeftVector:
  *
  * A growing array for loops that run once per event, where the call and the copy in
- * g_array_append_val() cost more than the rest. All zeroes is an empty vector.
+ * g_array_append_val() cost more than the rest. All zeroes is an empty vector. A large one
+ * may be spilled to disk, so its data is never passed to g_free().
  */
 typedef struct
 {
@@ -31,6 +33,27 @@ weft_vector_extend (WeftVector *self, gsize count, gsize element_size)
   self->length += count;
   return (char *) self->data + (self->length - count) * element_size;
 }
+
+static inline void
+weft_vector_append (WeftVector *self, gconstpointer elements, gsize count, gsize element_size)
+{
+  if (count > 0)
+    memcpy (weft_vector_extend (self, count, element_size), elements, count * element_size);
+}
+
+/* Hands the elements on, and leaves @self empty. */
+static inline WeftVector
+weft_vector_steal (WeftVector *self)
+{
+  WeftVector stolen = *self;
+
+  *self = (WeftVector){ 0 };
+  return stolen;
+}
+
+/* Fills an empty vector with @count elements, not initialised, and gives the first. */
+#define weft_vector_array(self, Type, count)                                                       \
+  ((Type *) weft_vector_extend ((self), MAX ((count), 1), sizeof (Type)))
 
 /* Appends an element, not initialised, and gives its address. */
 #define weft_vector_push(self, Type) ((Type *) weft_vector_extend ((self), 1, sizeof (Type)))

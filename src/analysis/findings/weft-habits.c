@@ -107,7 +107,7 @@ find_sites (WeftLaneHabits *self,
     }
 
   self->count = rows.rows.length;
-  self->habits = g_steal_pointer (&rows.rows.data);
+  self->habits = g_memdup2 (rows.rows.data, rows.rows.length * sizeof *self->habits);
   weft_keyed_rows_clear (&rows);
 }
 

@@ -48,4 +48,6 @@ void _weft_graph_store_add_graph (WeftGraphStore *self, WeftGraph *graph, gboole
 /* Returns @graph, after filling it if it was deferred. */
 const WeftGraph *_weft_graph_store_realize (WeftGraphStore *self, const WeftGraph *graph);
 
+WeftGraphStore *_weft_graph_set_get_store (const WeftGraphSet *self);
+
 G_END_DECLS

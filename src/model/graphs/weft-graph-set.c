@@ -130,6 +130,12 @@ weft_graph_set_unref (WeftGraphSet *self)
   g_atomic_rc_box_release_full (self, weft_graph_set_finalize);
 }
 
+WeftGraphStore *
+_weft_graph_set_get_store (const WeftGraphSet *self)
+{
+  return self->store;
+}
+
 WeftCatalog *
 weft_graph_set_get_catalog (const WeftGraphSet *self)
 {

@@ -311,8 +311,9 @@ sort_into_queues (WeftEndpointBuilder *self, WeftQueues *queues)
   Row *rows = self->rows.data;
   guint32 total = 0;
 
-  queues->rows = g_new (guint32, self->rows.length);
-  queues->ends = g_new0 (guint32, self->channels.length);
+  queues->rows = weft_arena_array (queues->arena, guint32, self->rows.length);
+  queues->ends = weft_arena_array (queues->arena, guint32, self->channels.length);
+  memset (queues->ends, 0, self->channels.length * sizeof *queues->ends);
 
   for (gsize i = 0; i < self->rows.length; i++)
     queues->ends[rows[i].channel]++;

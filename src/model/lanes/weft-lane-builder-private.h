@@ -18,6 +18,7 @@ typedef enum
 
 /**
  * WeftQueues:
+ * @arena: where the other two are to come from
  * @rows: a lane's endpoints by channel, each channel in order of posting
  * @ends: where each channel ends in @rows
  *
@@ -25,6 +26,7 @@ typedef enum
  */
 typedef struct
 {
+  WeftArena *arena;
   guint32 *rows;
   guint32 *ends;
 } WeftQueues;
@@ -64,6 +66,8 @@ struct _WeftLaneBuilder
   WeftVector properties;
   WeftVector set_ends;
   WeftEventProperties recent_sets[WEFT_RECENT_SETS];
+
+  WeftArena *scratch; /* holds the columns on their way to a file */
 };
 
 WeftLaneBuilder *_weft_lane_builder_new (WeftCatalog *catalog);

@@ -57,6 +57,7 @@ _weft_lane_builder_free (WeftLaneBuilder *self)
   weft_vector_clear (&self->properties);
   weft_vector_clear (&self->set_ends);
   _weft_endpoint_builder_clear (&self->endpoints);
+  g_clear_pointer (&self->scratch, weft_arena_unref);
   g_free (self);
 }
 
@@ -413,6 +414,7 @@ finish_properties (WeftLaneBuilder *self, WeftArena *arena, WeftLane *lane)
 {
   const WeftProperty *rows = self->properties.data;
 
+  lane->n_property_sets = self->set_ends.length;
   lane->n_property_rows = self->properties.length;
   lane->set_ends = weft_column_pack (arena, self->set_ends.data, sizeof (guint64), sizeof (guint64),
                                      self->set_ends.length);

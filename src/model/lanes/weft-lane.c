@@ -72,10 +72,21 @@ widen_over (const WeftSeries *self,
     }
 }
 
+gsize
+weft_series_get_n_extremes (const WeftSeries *self)
+{
+  gsize count = 0;
+
+  for (gsize length = self->count / STRIDE; length > 0; length /= STRIDE)
+    count += length;
+
+  return count;
+}
+
 void
 weft_series_summarize (WeftSeries *self, WeftArena *arena)
 {
-  WeftExtremes *next = weft_arena_array (arena, WeftExtremes, self->count / (STRIDE - 1));
+  WeftExtremes *next = weft_arena_array (arena, WeftExtremes, weft_series_get_n_extremes (self));
   const WeftExtremes *below = NULL;
 
   self->extremes = next;

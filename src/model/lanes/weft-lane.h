@@ -169,6 +169,7 @@ typedef struct
   WeftInstants instants;
   WeftEndpoints endpoints;
 
+  guint32 n_property_sets; /* with the empty one */
   guint64 n_property_rows;
   WeftColumn set_ends;
   WeftColumn keys;
@@ -197,6 +198,7 @@ weft_lane_get_property (const WeftLane *self, WeftEventProperties set, guint32 p
 guint32 weft_lane_find_call (const WeftLane *self, guint32 endpoint);
 
 void weft_series_summarize (WeftSeries *self, WeftArena *arena);
+gsize weft_series_get_n_extremes (const WeftSeries *self);
 double weft_series_get_level (const WeftSeries *self, guint32 row);
 WeftExtremes weft_series_get_extremes (const WeftSeries *self, guint32 first, guint32 end);
 

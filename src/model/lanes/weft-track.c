@@ -16,13 +16,29 @@ category_at (const WeftTrack *self, guint32 edge)
   return weft_name_id_get_category (weft_track_get_name (self, edge));
 }
 
+gsize
+weft_track_get_n_least_depths (const WeftTrack *self)
+{
+  gsize length = weft_track_get_n_checkpoints (self);
+  gsize count = length;
+
+  while (length > 1)
+    {
+      length = (length + STRIDE - 1) / STRIDE;
+      count += length;
+    }
+
+  return count;
+}
+
 static void
 summarize_depths (WeftTrack *self, WeftArena *arena)
 {
   guint32 n_checkpoints = weft_track_get_n_checkpoints (self);
-  g_autofree guint32 *before = g_new (guint32, n_checkpoints + 1);
-  g_autofree guint32 *least =
-      g_new (guint32, n_checkpoints + n_checkpoints / (STRIDE - 1) + STRIDE);
+  g_auto (WeftVector) scratch = { 0 };
+  guint32 *before =
+      weft_vector_array (&scratch, guint32, n_checkpoints + weft_track_get_n_least_depths (self));
+  guint32 *least = before + n_checkpoints;
   guint32 categories = 0;
   guint32 deepest = 0;
   guint32 depth = 0;

@@ -67,6 +67,7 @@ weft_track_get_n_checkpoints (const WeftTrack *self)
   return (self->n_edges + WEFT_TRACK_STRIDE - 1) / WEFT_TRACK_STRIDE;
 }
 
+gsize weft_track_get_n_least_depths (const WeftTrack *self);
 void weft_track_summarize (WeftTrack *self, WeftArena *arena);
 
 guint32 weft_track_get_depth (const WeftTrack *self, guint32 edge);
