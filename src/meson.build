@@ -10,6 +10,7 @@ subdir('loading')
 subdir('live')
 subdir('graph')
 subdir('analysis')
+subdir('index')
 subdir('search')
 subdir('statistics')
 subdir('describe')
@@ -34,6 +35,23 @@ subdir('plugin')
 subdir('loaders')
 subdir('cli')
 
+# The library finds these two beside itself.
+weft_reader = executable('weft-reader', 'index/weft-reader-main.c',
+  dependencies: libweft_dep,
+  install: true,
+  install_dir: library_subdir,
+  install_rpath: '$ORIGIN',
+)
+
+mpi_dep = dependency('mpi', language: 'c', required: get_option('mpi'))
+weft_mpi = not mpi_dep.found() ? [] : shared_module('weft-mpi', 'index/weft-mpi.c',
+  name_prefix: '',
+  dependencies: [libweft_dep, mpi_dep.as_system()],
+  install: true,
+  install_dir: library_subdir,
+  install_rpath: '$ORIGIN',
+)
+
 if get_option('gui')
   # Beside the library, the schema is found under any prefix and in the build tree.
   compiled_schema = custom_target(
@@ -47,4 +65,4 @@ if get_option('gui')
 endif
 
 # All that it takes to run Weft, without the tests and the benchmarks.
-alias_target('programs', weft_cli, loaders, get_option('gui') ? weft : [])
+alias_target('programs', weft_cli, weft_reader, weft_mpi, loaders, get_option('gui') ? weft : [])

@@ -1,10 +1,12 @@
 #include "config.h"
 
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "cli/weft-cli.h"
+#include "index/weft-open.h"
 #include "util/weft-install.h"
 
 #define EXIT_USAGE 2
@@ -31,6 +33,10 @@ static const Command commands[] = {
     N_ ("Say what changed from phase to phase, or between two inputs"), weft_cli_diff },
   { "listen", N_ ("-o FOLDER"), N_ ("Capture the graphs that compilers send"), weft_cli_listen },
   { "table", N_ ("INPUT…"), N_ ("Print a table that an input brings"), weft_cli_table },
+  { "index", N_ ("INPUT…"), N_ ("Write an index, so that the input opens at once"),
+    weft_cli_index },
+  { "cache", N_ ("[--clear] [--limit SIZE]"),
+    N_ ("Show or clear the indexes that Weft made by itself"), weft_cli_cache },
 };
 
 static void
@@ -52,8 +58,10 @@ run (const Command *command, char **arguments)
     .summary = _ (command->summary),
     .arguments = g_strdupv (arguments),
   };
+  gboolean is_done = command->run (&call, &error);
 
-  if (command->run (&call, &error))
+  weft_open_finish_indexing ();
+  if (is_done)
     return EXIT_SUCCESS;
 
   /* Whoever reads our output has seen enough, as `head` does. */
@@ -93,6 +101,9 @@ main (int argc, char **argv)
 
   /* Inputs are paths, so there is no need to load GVfs and talk to its daemon. */
   g_setenv ("GIO_USE_VFS", "local", FALSE);
+
+  /* Past `ulimit -f`, a write is to fail as it does on a full disk. */
+  signal (SIGXFSZ, SIG_IGN);
 
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     if (g_str_equal (name, commands[i].name))

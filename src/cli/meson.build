@@ -1,5 +1,6 @@
 cli_sources = files(
   'main.c',
+  'weft-cli-cache.c',
   'weft-cli-diagnose.c',
   'weft-cli-diff.c',
   'weft-cli-find.c',
@@ -14,14 +15,16 @@ cli_sources = files(
   'weft-cli-export.c',
   'weft-cli-extract.c',
   'weft-cli-graph.c',
+  'weft-cli-index.c',
   'weft-cli-info.c',
   'weft-cli-render-graph.c',
   'weft-cli-render-lanes.c',
   'weft-cli-render.c',
+  'weft-cli-progress.c',
 )
 
 weft_cli = executable('weft-cli', cli_sources,
-  dependencies: [libweft_dep, dependency('gio-unix-2.0')],
+  dependencies: libweft_dep,
   install: true,
   install_rpath: program_rpath,
 )

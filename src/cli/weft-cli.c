@@ -10,20 +10,12 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "analysis/weft-clock-repair.h"
 #include "describe/weft-description.h"
+#include "index/weft-open.h"
 #include "loading/weft-loader-options.h"
 #include "loading/weft-overwriting.h"
 #include "loading/weft-registry.h"
 #include "util/weft-format.h"
-
-#define PROGRESS_INTERVAL (300 * G_TIME_SPAN_MILLISECOND)
-
-typedef struct
-{
-  WeftProgress progress;
-  GAsyncQueue *stop;
-} Meter;
 
 void
 weft_call_clear (WeftCall *self)
@@ -51,11 +43,16 @@ weft_cli_complain (const char *kind, const char *message)
 gboolean
 weft_call_parse (WeftCall *self, const GOptionEntry *entries, WeftCallFlags flags, GError **error)
 {
-  const GOptionEntry loading[] = {
+  const GOptionEntry choosing[] = {
     { "input-format", 0, 0, G_OPTION_ARG_STRING, &self->input_format,
       N_ ("Use this loader, whatever the content"), N_ ("FORMAT") },
     { "option", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->loader_options,
       N_ ("Pass an option to the loader"), N_ ("KEY=VALUE") },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry loading[] = {
+    { "no-index", 0, 0, G_OPTION_ARG_NONE, &self->ignores_indexes,
+      N_ ("Neither read nor make an index"), NULL },
     { "raw-clocks", 0, 0, G_OPTION_ARG_NONE, &self->wants_raw_clocks,
       N_ ("Keep times as recorded, even where they break causality"), NULL },
     G_OPTION_ENTRY_NULL,
@@ -75,6 +72,8 @@ weft_call_parse (WeftCall *self, const GOptionEntry *entries, WeftCallFlags flag
     g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (flags & WEFT_CALL_WRITES)
     g_option_context_add_main_entries (context, writing, GETTEXT_PACKAGE);
+  if (flags & (WEFT_CALL_CHOOSES_LOADER | WEFT_CALL_LOADS))
+    g_option_context_add_main_entries (context, choosing, GETTEXT_PACKAGE);
   if (flags & WEFT_CALL_LOADS)
     g_option_context_add_main_entries (context, loading, GETTEXT_PACKAGE);
 
@@ -110,19 +109,6 @@ weft_cli_join_options (const GOptionEntry *entries, const GOptionEntry *more, gu
   return (GOptionEntry *) g_array_free (all, FALSE);
 }
 
-static gpointer
-show_progress (gpointer data)
-{
-  Meter *meter = data;
-
-  while (g_async_queue_timeout_pop (meter->stop, PROGRESS_INTERVAL) == NULL)
-    fprintf (stderr, "\r%s %3.0f%%", _ ("Reading…"),
-             100 * weft_progress_get_fraction (&meter->progress));
-  fputs ("\r\033[K", stderr);
-
-  return NULL;
-}
-
 void
 weft_cli_print_warnings (WeftTrace *trace)
 {
@@ -144,47 +130,57 @@ new_input (const char *argument)
   return g_file_new_for_path (g_str_equal (argument, "-") ? "/dev/stdin" : argument);
 }
 
-static WeftTrace *
-load (WeftCall *self,
-      char *const *inputs,
-      const char *exporter,
-      GOutputStream *output,
-      GError **error)
+/* What to load, and how. */
+typedef struct
 {
-  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
-  g_autoptr (GHashTable) loader_options = weft_parse_loader_options (self->loader_options, error);
-  g_autoptr (GAsyncQueue) stop = g_async_queue_new ();
-  Meter meter = { .stop = stop };
-  WeftLoadOptions options = { .format = self->input_format,
-                              .options = loader_options,
-                              .cursor = self->cursor,
-                              .progress = &meter.progress };
-  GThread *display = NULL;
-  WeftTrace *trace;
+  GPtrArray *files;
+  WeftLoadOptions options;
+} Order;
 
-  if (loader_options == NULL)
-    return NULL;
+static void
+order_clear (Order *self)
+{
+  g_clear_pointer (&self->files, g_ptr_array_unref);
+  g_clear_pointer (&self->options.options, g_hash_table_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Order, order_clear)
+
+static gboolean
+take_order (WeftCall *self, char *const *inputs, Order *order, GError **error)
+{
+  order->files = g_ptr_array_new_with_free_func (g_object_unref);
+  order->options.format = self->input_format;
+  order->options.cursor = self->cursor;
+  order->options.options = weft_parse_loader_options (self->loader_options, error);
+  if (order->options.options == NULL)
+    return FALSE;
+
   /* An empty name is an unset shell variable, which GIO would take for the current folder. */
   if (*inputs == NULL || g_strv_contains ((const char *const *) inputs, ""))
-    {
-      weft_fail (error, WEFT_ERROR_USAGE, _ ("No input is named"));
-      return NULL;
-    }
+    return weft_fail (error, WEFT_ERROR_USAGE, _ ("No input is named"));
 
   for (; *inputs != NULL; inputs++)
-    g_ptr_array_add (files, new_input (*inputs));
+    g_ptr_array_add (order->files, new_input (*inputs));
 
-  if (isatty (STDERR_FILENO) && exporter == NULL && self->cursor == NULL)
-    display = g_thread_new ("weft-progress", show_progress, &meter);
+  return TRUE;
+}
 
-  trace = weft_load_and_export ((GFile *const *) files->pdata, files->len, &options, exporter,
-                                output, NULL, error);
+/**
+ * weft_call_survey:
+ *
+ * Returns: (transfer full) (nullable)
+ */
+WeftSurvey *
+weft_call_survey (WeftCall *self, char *const *inputs, GError **error)
+{
+  g_auto (Order) order = { 0 };
 
-  g_async_queue_push (stop, &meter);
-  g_clear_pointer (&display, g_thread_join);
-  weft_cli_print_warnings (trace);
+  if (!take_order (self, inputs, &order, error))
+    return NULL;
 
-  return trace;
+  return weft_survey_new ((GFile *const *) order.files->pdata, order.files->len, &order.options,
+                          error);
 }
 
 /**
@@ -196,10 +192,28 @@ load (WeftCall *self,
 WeftTrace *
 weft_call_load (WeftCall *self, char *const *inputs, GError **error)
 {
-  g_autoptr (WeftTrace) recorded = load (self, inputs, NULL, NULL, error);
+  WeftOpenPolicy policy = WEFT_OPEN_POLICY_INIT;
+  g_autoptr (WeftTrace) trace = NULL;
+  g_autofree char *notice = NULL;
+  g_auto (Order) order = { 0 };
+  WeftProgressLine *meter;
 
-  return recorded == NULL || self->wants_raw_clocks ? g_steal_pointer (&recorded)
-                                                    : weft_repair_clocks (recorded);
+  if (!take_order (self, inputs, &order, error))
+    return NULL;
+
+  meter = weft_progress_line_new (self->cursor == NULL);
+  order.options.progress = &meter->progress;
+  policy.ignores_indexes = self->ignores_indexes;
+  trace = weft_open ((GFile *const *) order.files->pdata, order.files->len, &order.options, &policy,
+                     &notice, NULL, error);
+  weft_progress_line_free (meter);
+
+  if (notice != NULL)
+    weft_cli_complain (_ ("warning"), notice);
+  weft_cli_print_warnings (trace);
+
+  return trace != NULL && self->wants_raw_clocks ? g_object_ref (weft_trace_get_recorded (trace))
+                                                 : g_steal_pointer (&trace);
 }
 
 /* Runs an exporter of the inputs' loader. */
@@ -210,7 +224,15 @@ weft_call_export (WeftCall *self,
                   GOutputStream *output,
                   GError **error)
 {
-  g_autoptr (WeftTrace) diagnostics = load (self, inputs, exporter, output, error);
+  g_autoptr (WeftTrace) diagnostics = NULL;
+  g_auto (Order) order = { 0 };
+
+  if (!take_order (self, inputs, &order, error))
+    return FALSE;
+
+  diagnostics = weft_load_and_export ((GFile *const *) order.files->pdata, order.files->len,
+                                      &order.options, exporter, output, NULL, error);
+  weft_cli_print_warnings (diagnostics);
 
   return diagnostics != NULL;
 }

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "analysis/weft-logical.h"
+#include "cli/weft-cli-progress.h"
 #include "export/weft-output.h"
-#include "loading/weft-load.h"
+#include "index/weft-survey.h"
 
 G_BEGIN_DECLS
 
@@ -27,18 +28,22 @@ typedef struct
   char *input_format;
   char **loader_options;
   gboolean wants_raw_clocks;
+  gboolean ignores_indexes;
   WeftCursor *cursor;
 } WeftCall;
 
 typedef enum
 {
-  WEFT_CALL_LOADS = 1 << 0,  /* has the options of weft_call_load() */
-  WEFT_CALL_WRITES = 1 << 1, /* has `-o` */
+  WEFT_CALL_LOADS = 1 << 0,          /* has the options of weft_call_load() */
+  WEFT_CALL_WRITES = 1 << 1,         /* has `-o` */
+  WEFT_CALL_CHOOSES_LOADER = 1 << 2, /* has only those of weft_call_survey() */
 } WeftCallFlags;
 
 void weft_call_clear (WeftCall *self);
 gboolean
 weft_call_parse (WeftCall *self, const GOptionEntry *entries, WeftCallFlags flags, GError **error);
+
+WeftSurvey *weft_call_survey (WeftCall *self, char *const *inputs, GError **error);
 
 /* These print the trace's warnings. @inputs is a %NULL-terminated part of the arguments. */
 WeftTrace *weft_call_load (WeftCall *self, char *const *inputs, GError **error);
@@ -71,6 +76,8 @@ void weft_cli_warn_of_cycles (const WeftSteps *steps);
 
 gboolean weft_cli_export (WeftCall *call, GError **error);
 gboolean weft_cli_render (WeftCall *call, GError **error);
+gboolean weft_cli_cache (WeftCall *call, GError **error);
+gboolean weft_cli_index (WeftCall *call, GError **error);
 gboolean weft_cli_info (WeftCall *call, GError **error);
 gboolean weft_cli_list (WeftCall *call, GError **error);
 gboolean weft_cli_query (WeftCall *call, GError **error);

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <stdlib.h>
 
+#include "util/weft-codec.h"
 #include "util/weft-error.h"
 
 #define MAX_REPORTS_SHOWN 12
@@ -125,6 +126,22 @@ weft_anchor_dup_stem (WeftSource *anchor, const char *suffix, GError **error)
   return NULL;
 }
 
+/**
+ * weft_folder_list:
+ * @pattern: (nullable)
+ * @paths: (element-type filename): gets those whose names start with @prefix and match @pattern
+ */
+void
+weft_folder_list (const char *folder, const char *prefix, const GRegex *pattern, GPtrArray *paths)
+{
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    if (g_str_has_prefix (name, prefix)
+        && (pattern == NULL || g_regex_match (pattern, name, 0, NULL)))
+      g_ptr_array_add (paths, g_strconcat (folder, "/", name, NULL));
+}
+
 typedef struct
 {
   guint64 order;
@@ -144,14 +161,23 @@ clear_report (gpointer report)
   g_free (((Report *) report)->text);
 }
 
+static GArray *
+new_reports (void)
+{
+  GArray *reports = g_array_new (FALSE, FALSE, sizeof (Report));
+
+  g_array_set_clear_func (reports, clear_report);
+
+  return reports;
+}
+
 WeftFileReports *
 weft_file_reports_new (void)
 {
   WeftFileReports *self = g_new0 (WeftFileReports, 1);
 
   g_mutex_init (&self->mutex);
-  self->reports = g_array_new (FALSE, FALSE, sizeof (Report));
-  g_array_set_clear_func (self->reports, clear_report);
+  self->reports = new_reports ();
 
   return self;
 }
@@ -198,18 +224,72 @@ compare_reports (gconstpointer first, gconstpointer second)
   if (a->severity != b->severity)
     return a->severity > b->severity ? -1 : 1;
 
-  return WEFT_COMPARE (a->order, b->order);
+  return a->order != b->order ? WEFT_COMPARE (a->order, b->order) : strcmp (a->text, b->text);
+}
+
+static void
+code_reports (GArray *reports, WeftCodec *codec)
+{
+  gsize count = weft_codec_count (codec, reports->len);
+
+  for (gsize i = 0; i < count; i++)
+    {
+      Report report = weft_codec_reads (codec) ? (Report){ 0 } : g_array_index (reports, Report, i);
+      const char *text = weft_codec_string (codec, report.text);
+
+      WEFT_CODE (codec, report.order);
+      WEFT_CODE (codec, report.severity);
+      if (weft_codec_reads (codec))
+        {
+          report.text = g_strdup (text);
+          g_array_append_val (reports, report);
+        }
+    }
+}
+
+/* Every rank has read the definitions, and so has the same reports about those. */
+static GArray *
+gather_distinct (GArray *own, const WeftTeam *team)
+{
+  g_auto (WeftCodec) sent = weft_codec_for_writing (NULL);
+  GArray *all = new_reports ();
+  g_auto (WeftParcels) parcels = { 0 };
+  guint count = 0;
+
+  code_reports (own, &sent);
+  parcels = weft_team_gather (team, &sent.output);
+  for (guint rank = 0; rank < team->size; rank++)
+    {
+      g_auto (WeftCodec) received =
+          weft_codec_for_reading (parcels.of[rank].data, parcels.of[rank].length, NULL, NULL);
+
+      code_reports (all, &received);
+    }
+
+  g_array_sort (all, compare_reports);
+  for (guint i = 0; i < all->len; i++)
+    {
+      Report *reports = (Report *) all->data;
+      Report report = reports[i];
+
+      if (count > 0 && compare_reports (&reports[count - 1], &report) == 0)
+        continue;
+      reports[i] = reports[count];
+      reports[count++] = report;
+    }
+
+  return g_array_set_size (all, count);
 }
 
 void
 weft_file_reports_pass_on (WeftFileReports *self, WeftBuilder *builder)
 {
-  g_array_sort (self->reports, compare_reports);
+  g_autoptr (GArray) reports = gather_distinct (self->reports, weft_builder_get_team (builder));
 
-  for (guint i = 0; i < self->reports->len; i++)
+  for (guint i = 0; i < reports->len; i++)
     {
-      const Report *report = &g_array_index (self->reports, Report, i);
-      guint left = self->reports->len - i;
+      const Report *report = &g_array_index (reports, Report, i);
+      guint left = reports->len - i;
 
       if (i == MAX_REPORTS_SHOWN && left > 1)
         {

@@ -11,11 +11,15 @@ GFile *weft_folder_find_anchor (GFile *folder, const char *suffix, GError **erro
 GFile *weft_folder_find_file (GFile *folder, const char *stem, const char *suffix);
 char *weft_anchor_dup_stem (WeftSource *anchor, const char *suffix, GError **error);
 
+void
+weft_folder_list (const char *folder, const char *prefix, const GRegex *pattern, GPtrArray *paths);
+
 /**
  * WeftFileReports:
  *
  * What is wrong with the files of one trace. They are read in parallel and there may be thousands,
- * so the reports are gathered, and the first few are passed on in the order of the files.
+ * so the reports are gathered, and the first few are passed on in the order of the files. In a
+ * team, all ranks have to pass theirs on.
  */
 typedef struct _WeftFileReports WeftFileReports;
 

@@ -71,7 +71,8 @@ add_folder (GArray *inputs,
       if (children == NULL
           || !g_file_enumerator_iterate (children, &info, NULL, request->cancellable, error))
         return FALSE;
-      if (info != NULL && g_file_info_get_name (info)[0] != '.')
+      if (info != NULL && g_file_info_get_name (info)[0] != '.'
+          && !g_str_has_suffix (g_file_info_get_name (info), WEFT_INDEX_SUFFIX))
         g_ptr_array_add (infos, g_object_ref (info));
     }
   while (info != NULL);
@@ -155,6 +156,9 @@ fail_unknown (const char *head, gsize length, GError **error)
 
   if (length == 0)
     return weft_fail (error, WEFT_ERROR_UNKNOWN_FORMAT, _ ("The file is empty"));
+  if (g_str_has_prefix (head, "WeftIdx\n"))
+    return weft_fail (error, WEFT_ERROR_UNKNOWN_FORMAT,
+                      _ ("This is an index: open the trace beside it, and Weft will use it"));
   if (g_content_type_is_a (type, "application/x-tar"))
     return weft_fail (error, WEFT_ERROR_UNKNOWN_FORMAT,
                       _ ("The archive holds several files; unpack it and open the folder"));

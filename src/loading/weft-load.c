@@ -42,6 +42,18 @@ run_exporter (Load *self, const WeftLoader *loader, GError **error)
                     _ (loader->title), self->exporter);
 }
 
+static void
+attach_origin (Load *self, const WeftLoader *loader)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (WeftOrigin) origin = NULL;
+
+  for (guint i = 0; i < self->request.n_sources; i++)
+    g_ptr_array_add (files, g_object_ref (weft_source_get_file (self->request.sources[i])));
+  origin = weft_origin_new (loader, files, self->request.options);
+  weft_builder_attach (self->builder, G_OBJECT (origin));
+}
+
 static gboolean
 run_loader (Load *self,
             const WeftLoader *loader,
@@ -64,11 +76,7 @@ run_loader (Load *self,
     return FALSE;
 
   if (loader->read_records != NULL)
-    {
-      g_autoptr (WeftOrigin) origin = weft_origin_new (loader, &self->request);
-
-      weft_builder_attach (self->builder, G_OBJECT (origin));
-    }
+    attach_origin (self, loader);
   self->n_loaded++;
 
   return !g_cancellable_set_error_if_cancelled (self->request.cancellable, error);
@@ -243,6 +251,8 @@ weft_load_and_export (GFile *const *inputs,
 {
   const WeftLoadOptions *given = options != NULL ? options : &(WeftLoadOptions){ 0 };
   const WeftLoader *chosen = given->format != NULL ? weft_registry_find (given->format) : NULL;
+  const WeftTeam *team =
+      given->file != NULL ? weft_block_file_get_team (given->file) : weft_team_get_alone ();
   WeftProgress unwatched = { 0 };
   g_autofree char *title = weft_load_dup_title (inputs, n_inputs);
   g_autoptr (WeftBuilder) builder = weft_builder_new (title);
@@ -254,8 +264,8 @@ weft_load_and_export (GFile *const *inputs,
   gboolean is_read;
   Load self = {
     .request.options = given->options != NULL ? given->options : no_options,
-    .request.share = given->share,
-    .request.n_shares = MAX (given->n_shares, 1),
+    .request.share = team->rank,
+    .request.n_shares = team->size,
     .request.progress = given->progress != NULL ? given->progress : &unwatched,
     .request.cancellable = cancellable,
     .request.offers = given->offers,
@@ -277,6 +287,8 @@ weft_load_and_export (GFile *const *inputs,
   /* For weft_check_not_source(). */
   for (guint i = 0; i < n_inputs; i++)
     weft_builder_attach (builder, G_OBJECT (inputs[i]));
+  if (given->file != NULL)
+    weft_builder_set_file (builder, given->file);
   weft_builder_set_snapshot_func (builder, given->snapshot_func, given->snapshot_data);
   listed = _weft_inputs_list (inputs, n_inputs, &self.request, error);
   is_read = listed != NULL && read_inputs (&self, listed, chosen, title, error);

@@ -4,11 +4,15 @@
 
 G_BEGIN_DECLS
 
+/* Such files are no inputs, even in a folder of them. */
+#define WEFT_INDEX_SUFFIX ".weft-index"
+
 /**
  * WeftLoadOptions:
  * @format: (nullable): a loader's id, to skip sniffing
  * @options: (nullable) (element-type utf8 utf8): passed on to the loader
- * @n_shares: 0 for all lanes
+ * @file: (nullable): gets the lanes. If it has a team, the ranks load together, and only the
+ *   root gets a whole trace
  * @progress: (nullable)
  * @snapshot_func: (nullable)
  * @cursor: (nullable): a loader that has records of its own moves this over them, and loads no
@@ -22,8 +26,7 @@ typedef struct
 {
   const char *format;
   GHashTable *options;
-  guint share;
-  guint n_shares;
+  WeftBlockFile *file;
   WeftProgress *progress;
   WeftSnapshotFunc snapshot_func;
   gpointer snapshot_data;

@@ -35,6 +35,19 @@ typedef enum
 } WeftInputs;
 
 /**
+ * WeftLoaderFlags:
+ * @WEFT_LOADER_SHARES_LANES: the ranks of a team can each load a share of the lanes. All define the
+ *   same lanes, read only those that are wanted, and report damage in them with #WeftFileReports
+ * @WEFT_LOADER_MAY_CRASH: it calls a library that does not withstand all damage, so the window runs
+ *   it in another process
+ */
+typedef enum
+{
+  WEFT_LOADER_SHARES_LANES = 1 << 0,
+  WEFT_LOADER_MAY_CRASH = 1 << 1,
+} WeftLoaderFlags;
+
+/**
  * WeftLoadRequest:
  * @sources: (array length=n_sources): at least one
  * @options: (element-type utf8 utf8): from the user, for the loader to interpret
@@ -97,6 +110,8 @@ typedef struct
  *   them in file order, reports what is cut or odd to the builder, and adds nothing else to it
  * @write_extract: (nullable): saves a piece of any trace in this format, as a file or a folder
  *   that replaces the output once it is whole. It writes to no input of the trace
+ * @list_parts: (nullable): with @find_anchor, adds the paths of the other files that a load of the
+ *   anchor reads. Without it Weft cannot tell when they change, and makes no index
  *
  * The table that a plugin exports. Its functions may run on several threads at once.
  */
@@ -118,6 +133,8 @@ typedef struct
                             WeftCursor *cursor,
                             GError **error);
   gboolean (*write_extract) (const WeftExtract *extract, GFile *output, GError **error);
+  void (*list_parts) (WeftSource *anchor, GPtrArray *paths);
+  WeftLoaderFlags flags;
 } WeftLoader;
 
 /* Opens the initialiser of a #WeftLoader. */

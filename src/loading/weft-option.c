@@ -49,6 +49,32 @@ weft_option_array_new (void)
   return g_ptr_array_new_with_free_func (free_option);
 }
 
+/* What is read is added to @options. */
+void
+weft_option_array_code (GPtrArray *options, WeftCodec *codec)
+{
+  gsize count = weft_codec_count (codec, options->len);
+
+  for (gsize i = 0; i < count; i++)
+    {
+      WeftOption option = { 0 };
+
+      if (!weft_codec_reads (codec))
+        option = *(const WeftOption *) options->pdata[i];
+
+      WEFT_CODE_STRING (codec, option.key);
+      WEFT_CODE_STRING (codec, option.title);
+      WEFT_CODE_STRING (codec, option.hint);
+      WEFT_CODE (codec, option.role);
+      WEFT_CODE_STRING (codec, option.value);
+      WEFT_CODE_STRV (codec, option.choices);
+      WEFT_CODE_STRV (codec, option.labels);
+
+      if (weft_codec_reads (codec) && !codec->has_failed && option.value != NULL)
+        g_ptr_array_add (options, copy_option (&option));
+    }
+}
+
 /* The position of the value among the choices, or their number if it is none of them. */
 guint
 weft_option_get_choice (const WeftOption *self)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "loading/weft-loader.h"
+#include "util/weft-codec.h"
 
 G_BEGIN_DECLS
 
@@ -34,6 +35,7 @@ typedef struct
 } WeftOption;
 
 GPtrArray *weft_option_array_new (void);
+void weft_option_array_code (GPtrArray *options, WeftCodec *codec);
 guint weft_option_get_choice (const WeftOption *self);
 
 const char *weft_load_request_get_option (const WeftLoadRequest *self, const char *key);

@@ -33,25 +33,36 @@ weft_origin_class_init (WeftOriginClass *klass)
 static void
 weft_origin_init (WeftOrigin *self)
 {
-  self->files = g_ptr_array_new_with_free_func (g_object_unref);
 }
 
 /**
  * weft_origin_new:
+ * @files: (element-type GFile)
+ * @options: (element-type utf8 utf8)
  *
  * Returns: (transfer full)
  */
 WeftOrigin *
-weft_origin_new (const WeftLoader *loader, const WeftLoadRequest *request)
+weft_origin_new (const WeftLoader *loader, GPtrArray *files, GHashTable *options)
 {
   WeftOrigin *self = g_object_new (WEFT_TYPE_ORIGIN, NULL);
 
   self->loader = loader;
-  self->options = g_hash_table_ref (request->options);
-  for (guint i = 0; i < request->n_sources; i++)
-    g_ptr_array_add (self->files, g_object_ref (weft_source_get_file (request->sources[i])));
+  self->files = g_ptr_array_ref (files);
+  self->options = g_hash_table_ref (options);
 
   return self;
+}
+
+/**
+ * weft_origin_get_files:
+ *
+ * Returns: (transfer none) (element-type GFile)
+ */
+const GPtrArray *
+weft_origin_get_files (WeftOrigin *self)
+{
+  return self->files;
 }
 
 /**

@@ -13,7 +13,8 @@ G_BEGIN_DECLS
 #define WEFT_TYPE_ORIGIN (weft_origin_get_type ())
 G_DECLARE_FINAL_TYPE (WeftOrigin, weft_origin, WEFT, ORIGIN, GObject)
 
-WeftOrigin *weft_origin_new (const WeftLoader *loader, const WeftLoadRequest *request);
+WeftOrigin *weft_origin_new (const WeftLoader *loader, GPtrArray *files, GHashTable *options);
+const GPtrArray *weft_origin_get_files (WeftOrigin *self);
 WeftOrigin *weft_trace_get_origin (WeftTrace *trace);
 gboolean
 weft_origin_read (WeftOrigin *self, WeftCursor *cursor, GCancellable *cancellable, GError **error);

@@ -28,6 +28,13 @@ weft_progress_advance (WeftProgress *self, gsize bytes)
   g_atomic_pointer_add (&self->done, bytes);
 }
 
+static inline void
+weft_progress_set (WeftProgress *self, gsize done, gsize total)
+{
+  g_atomic_pointer_set (&self->total, total);
+  g_atomic_pointer_set (&self->done, done);
+}
+
 static inline double
 weft_progress_get_fraction (WeftProgress *self)
 {

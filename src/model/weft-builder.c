@@ -110,20 +110,16 @@ weft_builder_set_snapshot_func (WeftBuilder *self, WeftSnapshotFunc func, gpoint
  *
  * Each lane goes to @file as it is closed, and is mapped from there. If that fails, it stays in
  * memory. Call this before any lane is opened.
+ *
+ * If the file has a team, the loader fills only this rank's share of the lanes, and only the root
+ * gets a whole trace.
  */
 void
 weft_builder_set_file (WeftBuilder *self, WeftBlockFile *file)
 {
   self->file = weft_block_file_ref (file);
+  self->team = weft_block_file_get_team (file);
   weft_arena_keep (self->contents.arena, self->file, (GDestroyNotify) weft_block_file_unref);
-}
-
-/* For a builder that has a file, which the other ranks write too. The loader fills only this rank's
- * share of the lanes, and only the root gets a whole trace. */
-void
-weft_builder_set_team (WeftBuilder *self, const WeftTeam *team)
-{
-  self->team = team;
 }
 
 const WeftTeam *

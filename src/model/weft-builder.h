@@ -28,7 +28,7 @@ WeftBuilder *weft_builder_new (const char *title);
 void weft_builder_set_format (WeftBuilder *self, const char *format);
 void weft_builder_set_snapshot_func (WeftBuilder *self, WeftSnapshotFunc func, gpointer user_data);
 void weft_builder_set_file (WeftBuilder *self, WeftBlockFile *file);
-void weft_builder_set_team (WeftBuilder *self, const WeftTeam *team);
+
 const WeftTeam *weft_builder_get_team (WeftBuilder *self);
 WeftTrace *weft_builder_snapshot (WeftBuilder *self);
 WeftTrace *weft_builder_finish (WeftBuilder *self, GError **error);

@@ -32,6 +32,7 @@ struct _WeftBlockFile
 {
   int fd;
   const WeftTeam *team;
+  GCancellable *cancellable;
 
   GMutex mutex;
   guint64 next;      /* where the next block goes */
@@ -67,6 +68,7 @@ weft_block_file_new (int fd, const WeftTeam *team)
 
   self->fd = fd;
   self->team = team;
+  self->cancellable = g_cancellable_new ();
   self->next = WEFT_BLOCK_FILE_HEAD_SIZE;
   g_mutex_init (&self->mutex);
 
@@ -87,6 +89,7 @@ weft_block_file_finalize (gpointer data)
   for (guint i = 0; i < self->n_views; i++)
     munmap ((gpointer) self->views[i].start, self->views[i].size);
   close (self->fd);
+  g_object_unref (self->cancellable);
   weft_vector_clear (&self->extents);
   g_mutex_clear (&self->mutex);
 }
@@ -97,10 +100,34 @@ weft_block_file_unref (WeftBlockFile *self)
   g_atomic_rc_box_release_full (self, weft_block_file_finalize);
 }
 
+int
+weft_block_file_get_fd (WeftBlockFile *self)
+{
+  return self->fd;
+}
+
+const WeftTeam *
+weft_block_file_get_team (WeftBlockFile *self)
+{
+  return self->team;
+}
+
+/**
+ * weft_block_file_get_cancellable:
+ *
+ * Returns: (transfer none): for whatever fills the file; it is cancelled when a write fails
+ */
+GCancellable *
+weft_block_file_get_cancellable (WeftBlockFile *self)
+{
+  return self->cancellable;
+}
+
 static void
 fail (WeftBlockFile *self, int code)
 {
   g_atomic_int_compare_and_exchange (&self->failure, 0, code);
+  g_cancellable_cancel (self->cancellable);
 }
 
 static void

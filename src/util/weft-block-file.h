@@ -32,6 +32,10 @@ WeftBlockFile *weft_block_file_new (int fd, const WeftTeam *team);
 WeftBlockFile *weft_block_file_ref (WeftBlockFile *self);
 void weft_block_file_unref (WeftBlockFile *self);
 
+int weft_block_file_get_fd (WeftBlockFile *self);
+const WeftTeam *weft_block_file_get_team (WeftBlockFile *self);
+GCancellable *weft_block_file_get_cancellable (WeftBlockFile *self);
+
 WeftExtent weft_block_file_append (WeftBlockFile *self, const GOutputVector *blocks, gsize count);
 void weft_block_file_write_head (WeftBlockFile *self, gconstpointer head, gsize size);
 void weft_block_file_sync (WeftBlockFile *self);

@@ -2,8 +2,8 @@
 
 #include "app/opening/weft-opening.h"
 
-#include "analysis/weft-clock-repair.h"
 #include "app/weft-job.h"
+#include "index/weft-open.h"
 #include "loading/weft-option.h"
 
 /* Shared with the thread, which may outlive the opening. */
@@ -74,11 +74,12 @@ run_load (gpointer data, GCancellable *cancellable)
                               .progress = &load->progress,
                               .snapshot_func = queue_snapshot,
                               .snapshot_data = load };
-  g_autoptr (WeftTrace) recorded = weft_load ((GFile *const *) load->files->pdata, load->files->len,
-                                              &options, cancellable, &load->error);
+  WeftOpenPolicy policy = WEFT_OPEN_POLICY_INIT;
+  g_autofree char *notice = NULL;
 
-  if (recorded != NULL)
-    load->trace = weft_repair_clocks (recorded);
+  policy.isolates = TRUE;
+  load->trace = weft_open ((GFile *const *) load->files->pdata, load->files->len, &options, &policy,
+                           &notice, cancellable, &load->error);
 }
 
 static void

@@ -76,6 +76,18 @@ find_anchor (GFile *file, GError **error)
   return anchor;
 }
 
+static void
+list_parts (WeftSource *anchor, GPtrArray *paths)
+{
+  g_autofree char *stem = weft_anchor_dup_stem (anchor, SUFFIX, NULL);
+  g_autofree char *folder = stem != NULL ? g_path_get_dirname (stem) : NULL;
+  g_autofree char *name = stem != NULL ? g_path_get_basename (stem) : NULL;
+  g_autoptr (GRegex) pattern = g_regex_new (STREAM_FILE, G_REGEX_RAW, 0, NULL);
+
+  if (stem != NULL)
+    weft_folder_list (folder, name, pattern, paths);
+}
+
 /* Sets @has_definitions, which markers alone do not. */
 static GPtrArray *
 list_definition_files (const OtfArchive *self,
@@ -276,6 +288,8 @@ weft_plugin_get_loader (void)
     .sniff = sniff,
     .load = load,
     .find_anchor = find_anchor,
+    .list_parts = list_parts,
+    .flags = WEFT_LOADER_SHARES_LANES,
   };
 
   otf_syntax_init ();

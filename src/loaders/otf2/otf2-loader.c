@@ -56,6 +56,19 @@ find_anchor (GFile *file, GError **error)
   return anchor;
 }
 
+static void
+list_parts (WeftSource *anchor, GPtrArray *paths)
+{
+  g_autofree char *stem = weft_anchor_dup_stem (anchor, SUFFIX, NULL);
+
+  if (stem == NULL)
+    return;
+
+  g_ptr_array_add (paths, g_strconcat (stem, ".def", NULL));
+  g_ptr_array_add (paths, g_strconcat (stem, ".marker", NULL));
+  weft_folder_list (stem, "", NULL, paths);
+}
+
 /* The library would print each error. Its return codes say enough. */
 static OTF2_ErrorCode
 keep_quiet (void *data,
@@ -215,6 +228,8 @@ weft_plugin_get_loader (void)
     .load = load,
     .find_anchor = find_anchor,
     .write_extract = otf2_write_extract,
+    .list_parts = list_parts,
+    .flags = WEFT_LOADER_SHARES_LANES | WEFT_LOADER_MAY_CRASH,
   };
 
   OTF2_Error_RegisterCallback (keep_quiet, NULL);

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "loading/weft-load.h"
+
+G_BEGIN_DECLS
+
+/**
+ * WeftSurvey:
+ * @inputs: (element-type GFile): as the user named them
+ * @format: (nullable): as in #WeftLoadOptions
+ * @options: (element-type utf8 utf8): for the loader
+ * @path: of the file or folder that stands for all the inputs, with no links in it
+ * @variant: tells this load from others of @path, such as with other options; 0 for a plain one
+ * @files: (element-type filename): every file that the load reads
+ * @size: of those together
+ * @fingerprint: changes when any of them does
+ *
+ * What a load would read, found without reading it.
+ */
+typedef struct
+{
+  GPtrArray *inputs;
+  char *format;
+  GHashTable *options;
+  const WeftLoader *loader;
+  char *path;
+  guint64 variant;
+  GPtrArray *files;
+  guint64 size;
+  guint64 fingerprint;
+} WeftSurvey;
+
+WeftSurvey *weft_survey_new (GFile *const *inputs,
+                             guint n_inputs,
+                             const WeftLoadOptions *options,
+                             GError **error);
+WeftSurvey *weft_survey_ref (WeftSurvey *self);
+void weft_survey_unref (WeftSurvey *self);
+
+gboolean weft_survey_is_current (const WeftSurvey *self);
+char *weft_survey_dup_index_path (const WeftSurvey *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftSurvey, weft_survey_unref)
+
+G_END_DECLS
