@@ -56,7 +56,7 @@ foreach name, programs : benchmarks
       'WEFT_BENCHMARK_BUILD': meson.current_build_dir(),
       'WEFT_CLI': weft_cli.full_path(),
     },
-    depends: [weft_cli, loaders, programs],
+    depends: [weft_cli, weft_reader, loaders, programs],
     timeout: 1800,
     verbose: true,
   )

@@ -66,6 +66,7 @@ suites = [
   'dumps',
   'findings',
   'fuzz',
+  'index',
   'live',
   'model',
   'otf',
@@ -95,6 +96,7 @@ foreach suite : suites
       protocol: 'tap',
       env: test_env,
       depends: [loaders, weft_cli, glib_ordering, extra.get('depends', [])],
+      depends: [loaders, weft_cli, weft_reader, extra.get('depends', [])],
       timeout: 180,
     )
   endforeach

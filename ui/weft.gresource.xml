@@ -25,6 +25,7 @@
     <file preprocess="xml-stripblanks">weft-live-bar.ui</file>
     <file preprocess="xml-stripblanks">weft-logical-controls.ui</file>
     <file preprocess="xml-stripblanks">weft-option-field.ui</file>
+    <file preprocess="xml-stripblanks">weft-cache-dialog.ui</file>
     <file preprocess="xml-stripblanks">weft-options-dialog.ui</file>
     <file preprocess="xml-stripblanks">weft-outline-pane.ui</file>
     <file preprocess="xml-stripblanks">weft-property-panel.ui</file>

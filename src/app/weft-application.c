@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/opening/weft-cache-dialog.h"
 #include "app/weft-settings.h"
 #include "app/weft-toolkit.h"
 #include "app/weft-window.h"
@@ -192,6 +193,13 @@ activate_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+activate_cache (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_window_present (
+      GTK_WINDOW (weft_cache_dialog_new (gtk_application_get_active_window (self))));
+}
+
+static void
 activate_about (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   weft_toolkit_add_logo ();
@@ -241,6 +249,7 @@ weft_application_startup (GApplication *application)
     { .name = "new-window", .activate = activate_new_window },
     { .name = "listen", .activate = activate_listen },
     { .name = "shortcuts", .activate = activate_shortcuts },
+    { .name = "cache", .activate = activate_cache },
     { .name = "about", .activate = activate_about },
     { .name = "quit", .activate = activate_quit },
   };

@@ -61,7 +61,8 @@ weft_cli_cache (WeftCall *call, GError **error)
     return weft_fail (error, WEFT_ERROR_USAGE, _ ("This command takes no input"));
 
   if ((new_limit != NULL
-       && (!parse_size (new_limit, &limit, error) || !weft_cache_set_limit (limit, error)))
+       && (!parse_size (new_limit, &limit, error) || !weft_cache_set_limit (limit, error)
+           || !weft_cache_shrink (limit, error)))
       || (clears && !weft_cache_clear (error)))
     return FALSE;
 

@@ -86,7 +86,7 @@ weft_cache_get_limit (void)
   return error == NULL ? limit : DEFAULT_LIMIT;
 }
 
-/* Also removes what no longer fits. */
+/* What no longer fits stays until weft_cache_shrink(). */
 gboolean
 weft_cache_set_limit (guint64 limit, GError **error)
 {
@@ -99,7 +99,7 @@ weft_cache_set_limit (guint64 limit, GError **error)
   g_key_file_set_uint64 (settings, "Indexes", "limit", limit);
   g_mkdir_with_parents (folder, 0700);
 
-  return g_key_file_save_to_file (settings, path, error) && weft_cache_shrink (limit, error);
+  return g_key_file_save_to_file (settings, path, error);
 }
 
 static void

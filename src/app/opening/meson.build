@@ -1,4 +1,5 @@
 app_sources += files(
+  'weft-cache-dialog.c',
   'weft-opening.c',
   'weft-option-bar.c',
   'weft-option-editor.c',
