@@ -64,10 +64,20 @@ modules:
         url: https://github.com/lloyd/yajl/archive/refs/tags/2.1.0.tar.gz
         sha256: 3fb73364a5a30efe615046d07e6db9d09fd2b41c763c5f7d3bfb121cd5c5ac5a
 
+  - name: xxhash
+    no-autogen: true
+    make-args: [lib]
+    make-install-args: [PREFIX=/app]
+    cleanup: [/bin, /include, /lib/pkgconfig, /share/man]
+    sources:
+      - type: archive
+        url: https://github.com/Cyan4973/xxHash/archive/refs/tags/v0.8.3.tar.gz
+        sha256: aae608dfe8213dfd05d909a57718ef82f30722c392344583d3f39050c7f29a80
+
   - name: weft
     buildsystem: meson
     builddir: true
-    config-opts: [--libdir=lib, -Dtests=false]
+    config-opts: [--libdir=lib, -Dmpi=disabled, -Dtests=false]
     sources:
       - type: dir
         path: ..

@@ -68,6 +68,14 @@ static void
 code_graph (WeftGraph *self, GPtrArray *dialects, WeftCodec *codec)
 {
   WeftBlock *blocks = WEFT_CODE_ARRAY (codec, self->blocks, self->n_blocks);
+  WeftSavedView *views = WEFT_CODE_ARRAY (codec, self->views, self->n_views);
+
+  for (WeftSavedView *view = views; view < views + self->n_views; view++)
+    {
+      WEFT_CODE (codec, view->distance);
+      WEFT_CODE (codec, view->shows_all);
+      WEFT_CODE_INLINE (codec, view->nodes, view->n_nodes);
+    }
 
   for (WeftBlock *block = blocks; block < blocks + self->n_blocks; block++)
     {
