@@ -4,4 +4,5 @@ programs = {
   'cuts': { 'sources': samples },
   'limits': {},
   'ordinary-files': { 'sources': samples },
+  'random-input': { 'window': true },
 }

@@ -19,6 +19,7 @@ struct _WeftBookmarkPopover
   GtkLabel *hint;
   GtkListBox *list;
 
+  /* Weak: GTK 4.8 never frees a popover that is open when its window goes. */
   WeftSession *session;
 };
 
@@ -121,7 +122,7 @@ on_row_activated (WeftBookmarkPopover *self, GtkListBoxRow *row)
 static void
 weft_bookmark_popover_dispose (GObject *object)
 {
-  g_clear_object (&WEFT_BOOKMARK_POPOVER (object)->session);
+  g_clear_weak_pointer (&WEFT_BOOKMARK_POPOVER (object)->session);
   gtk_widget_dispose_template (GTK_WIDGET (object), WEFT_TYPE_BOOKMARK_POPOVER);
 
   G_OBJECT_CLASS (weft_bookmark_popover_parent_class)->dispose (object);
@@ -154,7 +155,7 @@ weft_bookmark_popover_init (WeftBookmarkPopover *self)
 void
 weft_bookmark_popover_set_session (WeftBookmarkPopover *self, WeftSession *session)
 {
-  self->session = g_object_ref (session);
+  g_set_weak_pointer (&self->session, session);
   g_signal_connect_object (weft_bookmarks_for_session (session), "changed",
                            G_CALLBACK (list_bookmarks), self, G_CONNECT_SWAPPED);
 }
