@@ -6,11 +6,17 @@
 
 #include "app/findings/weft-diagnostician.h"
 #include "app/tables/weft-table-widget.h"
+#include "app/weft-job.h"
+
+/* The figures look into every lane. With more, they are taken once the view has come to rest. */
+#define MOST_LANES_AT_ONCE 1024
+#define REST_MILLISECONDS 300
 
 struct _WeftDiagnosisBar
 {
   AdwBin parent_instance;
 
+  GtkWidget *diagnose_button;
   GtkWidget *waiting_button;
   GtkWidget *path_button;
   GtkWidget *efficiency_button;
@@ -21,27 +27,94 @@ struct _WeftDiagnosisBar
   GtkLabel *notes;
 
   WeftSession *session;
+  WeftJobSlot slot;
+  guint rest_id;
 };
+
+typedef struct
+{
+  WeftTrace *trace;
+  WeftRange range;
+  WeftEfficiency figures;
+} FiguresJob;
 
 G_DEFINE_FINAL_TYPE (WeftDiagnosisBar, weft_diagnosis_bar, ADW_TYPE_BIN)
 
 static void
-update_figures (WeftDiagnosisBar *self)
+show_figures (gpointer self, gpointer data)
+{
+  const WeftEfficiency *figures = &((const FiguresJob *) data)->figures;
+  g_autofree char *text = g_strdup_printf (
+      _ ("Parallel efficiency %.0f%% · load balance %.0f%% · communication %.0f%%"),
+      100 * figures->parallel, 100 * figures->load_balance, 100 * figures->communication);
+
+  gtk_label_set_label (WEFT_DIAGNOSIS_BAR (self)->figures, text);
+}
+
+static void
+run_figures_job (gpointer data, GCancellable *cancellable)
+{
+  FiguresJob *job = data;
+
+  job->figures = weft_measure_efficiency (job->trace, job->range);
+}
+
+static void
+free_figures_job (gpointer job)
+{
+  g_object_unref (((FiguresJob *) job)->trace);
+  g_free (job);
+}
+
+static FiguresJob *
+new_figures_job (WeftDiagnosisBar *self)
 {
   const WeftRange *measured = weft_session_get_measured_range (self->session);
-  g_autofree char *text = NULL;
-  WeftEfficiency figures;
+  FiguresJob *job = g_new0 (FiguresJob, 1);
 
+  job->trace = g_object_ref (weft_session_get_trace (self->session));
+  job->range = measured != NULL ? *measured : weft_session_get_visible_range (self->session);
+
+  return job;
+}
+
+static void
+on_rest (gpointer data)
+{
+  static const WeftJobType type = { run_figures_job, show_figures, free_figures_job };
+  WeftDiagnosisBar *self = data;
+
+  self->rest_id = 0;
+  weft_job_slot_start (&self->slot, &type, self, new_figures_job (self));
+}
+
+static void
+update_figures (WeftDiagnosisBar *self)
+{
+  FiguresJob *job;
+
+  g_clear_handle_id (&self->rest_id, g_source_remove);
+  weft_job_slot_cancel (&self->slot);
   if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
 
-  figures = weft_measure_efficiency (
-      weft_session_get_trace (self->session),
-      measured != NULL ? *measured : weft_session_get_visible_range (self->session));
-  text = g_strdup_printf (
-      _ ("Parallel efficiency %.0f%% · load balance %.0f%% · communication %.0f%%"),
-      100 * figures.parallel, 100 * figures.load_balance, 100 * figures.communication);
-  gtk_label_set_label (self->figures, text);
+  if (weft_trace_get_n_lanes (weft_session_get_trace (self->session)) > MOST_LANES_AT_ONCE)
+    {
+      gtk_label_set_label (self->figures, "");
+      self->rest_id = g_timeout_add_once (REST_MILLISECONDS, on_rest, self);
+      return;
+    }
+
+  job = new_figures_job (self);
+  run_figures_job (job, NULL);
+  show_figures (self, job);
+  free_figures_job (job);
+}
+
+static void
+ask (WeftDiagnosisBar *self)
+{
+  weft_diagnostician_ask (weft_diagnostician_for_session (self->session));
 }
 
 /* The table is made when it is first asked for, since it is slow to make. */
@@ -76,6 +149,7 @@ on_diagnosed (WeftDiagnosisBar *self, WeftDiagnostician *diagnostician)
 
   gtk_label_set_label (self->notes, notes->str);
   gtk_widget_set_visible (self->notes_button, notes->len > 0);
+  gtk_widget_set_visible (self->diagnose_button, weft_diagnostician_is_deferred (diagnostician));
   gtk_widget_set_sensitive (self->profile_button, diagnosis != NULL);
   gtk_widget_set_visible (GTK_WIDGET (self),
                           weft_trace_is_parallel (weft_session_get_trace (self->session)));
@@ -85,6 +159,8 @@ on_diagnosed (WeftDiagnosisBar *self, WeftDiagnostician *diagnostician)
 static void
 weft_diagnosis_bar_dispose (GObject *object)
 {
+  g_clear_handle_id (&WEFT_DIAGNOSIS_BAR (object)->rest_id, g_source_remove);
+  weft_job_slot_clear (&WEFT_DIAGNOSIS_BAR (object)->slot);
   adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), WEFT_TYPE_DIAGNOSIS_BAR);
   g_clear_object (&WEFT_DIAGNOSIS_BAR (object)->session);
@@ -101,6 +177,7 @@ weft_diagnosis_bar_class_init (WeftDiagnosisBarClass *klass)
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WEFT_RESOURCES "weft-diagnosis-bar.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, diagnose_button);
   gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, waiting_button);
   gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, path_button);
   gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, efficiency_button);
@@ -109,6 +186,7 @@ weft_diagnosis_bar_class_init (WeftDiagnosisBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, notes_button);
   gtk_widget_class_bind_template_child (widget_class, WeftDiagnosisBar, notes);
   gtk_widget_class_bind_template_callback (widget_class, update_figures);
+  gtk_widget_class_bind_template_callback (widget_class, ask);
 }
 
 static void

@@ -4,6 +4,9 @@
 
 #include "app/weft-job.h"
 
+/* A diagnosis reads every event, so a larger trace gets one only when the user asks. */
+#define MOST_RECORDS_UNASKED 30000000
+
 enum
 {
   PROP_SHOWS_WAITING = 1,
@@ -41,6 +44,7 @@ struct _WeftDiagnostician
 
   WeftSession *session; /* owns us */
   gboolean shows[N_PROPS];
+  gboolean is_deferred;
 
   WeftJobSlot diagnosis_slot;
   WeftJobSlot chain_slot;
@@ -140,11 +144,21 @@ hide_chain (WeftDiagnostician *self)
   set_chain (self, NULL);
 }
 
+static void
+start_diagnosis (WeftDiagnostician *self)
+{
+  static const WeftJobType type = { run_diagnosis_job, finish_diagnosis_job, free_diagnosis_job };
+
+  self->is_deferred = FALSE;
+  weft_job_slot_start (
+      &self->diagnosis_slot, &type, self,
+      g_memdup2 (&(Results){ .trace = g_object_ref (self->results.trace) }, sizeof (Results)));
+}
+
 /* The diagnosis is of the repaired clocks, whichever are shown. */
 static void
 follow_trace (WeftDiagnostician *self)
 {
-  static const WeftJobType type = { run_diagnosis_job, finish_diagnosis_job, free_diagnosis_job };
   WeftTrace *trace = weft_session_get_repaired_trace (self->session);
 
   if (trace != self->results.trace)
@@ -154,10 +168,9 @@ follow_trace (WeftDiagnostician *self)
       clear_results (&self->results);
       self->results.trace = g_object_ref (trace);
 
-      if (weft_trace_is_parallel (trace))
-        weft_job_slot_start (
-            &self->diagnosis_slot, &type, self,
-            g_memdup2 (&(Results){ .trace = g_object_ref (trace) }, sizeof (Results)));
+      self->is_deferred = weft_trace_is_parallel (trace);
+      if (self->is_deferred && weft_trace_get_counts (trace)->records <= MOST_RECORDS_UNASKED)
+        start_diagnosis (self);
     }
 
   announce (self);
@@ -186,6 +199,8 @@ static void
 weft_diagnostician_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
   WEFT_DIAGNOSTICIAN (object)->shows[id] = g_value_get_boolean (value);
+  if (g_value_get_boolean (value))
+    weft_diagnostician_ask (WEFT_DIAGNOSTICIAN (object));
   g_signal_emit (object, signals[OVERLAY_CHANGED], 0);
 }
 
@@ -237,6 +252,23 @@ weft_diagnostician_for_session (WeftSession *session)
     }
 
   return self;
+}
+
+/* Whether there could be a diagnosis, but it waits for weft_diagnostician_ask(). */
+gboolean
+weft_diagnostician_is_deferred (WeftDiagnostician *self)
+{
+  return self->is_deferred;
+}
+
+void
+weft_diagnostician_ask (WeftDiagnostician *self)
+{
+  if (!self->is_deferred)
+    return;
+
+  start_diagnosis (self);
+  announce (self);
 }
 
 gboolean

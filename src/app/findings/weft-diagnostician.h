@@ -22,6 +22,8 @@ G_DECLARE_FINAL_TYPE (WeftDiagnostician, weft_diagnostician, WEFT, DIAGNOSTICIAN
 
 WeftDiagnostician *weft_diagnostician_for_session (WeftSession *session);
 
+gboolean weft_diagnostician_is_deferred (WeftDiagnostician *self);
+void weft_diagnostician_ask (WeftDiagnostician *self);
 gboolean weft_diagnostician_is_busy (WeftDiagnostician *self);
 WeftDiagnosis *weft_diagnostician_get_diagnosis (WeftDiagnostician *self);
 WeftTable *weft_diagnostician_get_profile (WeftDiagnostician *self);
