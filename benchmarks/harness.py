@@ -86,6 +86,15 @@ def generated_trace(
     return folder / f"{shape}.{form}"
 
 
+def trace_recipe(shape: str, millions: int, lanes: int) -> Path:
+    """An input that is generated as it is loaded, with BUILD in WEFT_LOADER_PATH."""
+    line = f"weft-recipe {shape} {millions * 10**6} {lanes}"
+    return generated(
+        f"{shape}-{millions}M-{lanes}.recipe",
+        lambda path: ["sh", "-c", 'echo "$1" > "$0"', path, line],
+    )
+
+
 def generated_program(nodes: int, phases: int = 1) -> Path:
     """A made-up compilation, as IGV XML."""
     generator = Path(__file__).parent / "graphs" / "generate-program.py"

@@ -1,13 +1,14 @@
 # Generators of inputs. A script finds them in harness.BUILD.
+shapes = files('traces/extremes.c', 'traces/halo.c', 'traces/irregular.c', 'traces/run.c')
 generate_trace = executable('generate-trace',
-  files(
-    'traces/generate-trace.c',
-    'traces/halo.c',
-    'traces/irregular.c',
-    'traces/otf-writer.c',
-    'traces/otf2-writer.c',
-  ),
+  shapes,
+  files('traces/generate-trace.c', 'traces/otf-writer.c', 'traces/otf2-writer.c'),
   dependencies: [dependency('glib-2.0'), dependency('otf2'), cc.find_library('m')],
+)
+recipe_loader = shared_module('recipe', shapes, 'traces/recipe-loader.c',
+  name_prefix: '',
+  dependencies: libweft_dep,
+  gnu_symbol_visibility: 'hidden',
 )
 
 measure_ranges = executable('measure-ranges', 'traces/measure-ranges.c', dependencies: libweft_dep)
@@ -39,7 +40,7 @@ if get_option('gui')
   measure_graph_view = executable('measure-graph-view', 'window/measure-graph-view.c', 'window/frame-timer.c',
     dependencies: app_dep,
   )
-  benchmarks += {'frames': [generate_trace, measure_frames, measure_graph_view]}
+  benchmarks += {'frames': [recipe_loader, measure_frames, measure_graph_view]}
   benchmarks += {
     'launch': [
       executable('first-frame', 'window/first-frame.c', dependencies: app_dep),

@@ -43,5 +43,9 @@ run_leave (Run *self, guint64 time, guint32 region)
 
 void run_allreduce (Run *self, guint64 begin, guint64 end);
 
+gboolean run_generate (Run *self, const char *shape, const char *folder);
+
+void generate_all_to_all (Run *run);
+void generate_recursion (Run *run);
 void generate_halo (Run *run);
 void generate_irregular (Run *run);

@@ -1,7 +1,8 @@
-/* Usage: measure-frames INPUT timeline|logical
+/* Usage: measure-frames INPUT timeline|logical [cones]
  *
  * Opens the real window at 1920x1080, zooms from the whole run to single ticks and back, panning at
- * each scale, and clicks. Prints what it measured, in milliseconds, as one JSON object. */
+ * each scale, scrolls, groups and fits the lanes, and clicks. Prints what it measured, in
+ * milliseconds, as one JSON object. */
 
 #include "config.h"
 
@@ -15,6 +16,17 @@
 #define ZOOM_STEP 1.25
 #define PANS_PER_SCALE 5
 #define N_CLICKS 60
+#define SCROLLS_PER_HEIGHT 12
+#define N_GROUPINGS 10
+
+/* A frame is current if it shows the view itself, and sharp if that is more than a draft. */
+typedef struct
+{
+  GArray *times;
+  GArray *sharpenings;
+  guint n_current;
+  guint n_sharp;
+} Frames;
 
 typedef struct
 {
@@ -22,11 +34,11 @@ typedef struct
   const WeftScene *scene;
   FrameTimer timer;
 
-  GArray *frames;
+  Frames moves;
+  Frames scrolls;
+  Frames groupings;
   GArray *clicks;
-  GArray *sharpenings;
   GArray *cones;
-  guint n_sharp_frames;
 } Bench;
 
 static gboolean
@@ -46,20 +58,33 @@ wait_until_sharp (Bench *self)
   return g_get_monotonic_time () - start;
 }
 
+/* The frame after a change that began at @start. */
 static void
-move (Bench *self, double factor, double dx)
+time_frame (Bench *self, Frames *frames, gint64 start)
+{
+  gint64 handling = g_get_monotonic_time () - start;
+
+  samples_add (frames->times, handling + frame_timer_draw (&self->timer));
+  frames->n_current += weft_lane_canvas_is_current (WEFT_LANE_CANVAS (self->canvas));
+  frames->n_sharp += is_sharp (self);
+}
+
+static void
+zoom (Bench *self, Frames *frames, double factor, double x)
 {
   gint64 start = g_get_monotonic_time ();
-  gint64 handling;
 
-  if (dx != 0)
-    weft_canvas_pan (self->canvas, dx, 0);
-  else
-    weft_canvas_zoom (self->canvas, factor, 777, 500);
+  weft_canvas_zoom (self->canvas, factor, x, 500);
+  time_frame (self, frames, start);
+}
 
-  handling = g_get_monotonic_time () - start;
-  samples_add (self->frames, handling + frame_timer_draw (&self->timer));
-  self->n_sharp_frames += is_sharp (self);
+static void
+pan (Bench *self, Frames *frames, double dx, double dy)
+{
+  gint64 start = g_get_monotonic_time ();
+
+  weft_canvas_pan (self->canvas, dx, dy);
+  time_frame (self, frames, start);
 }
 
 static void
@@ -69,14 +94,49 @@ sweep_scales (Bench *self)
 
   for (; self->scene->viewport.length > 2; n_scales++)
     {
-      move (self, ZOOM_STEP, 0);
+      zoom (self, &self->moves, ZOOM_STEP, 777);
       for (guint i = 0; i < PANS_PER_SCALE; i++)
-        move (self, 1, n_scales % 2 == 0 ? 37 : -37);
-      samples_add (self->sharpenings, wait_until_sharp (self));
+        pan (self, &self->moves, n_scales % 2 == 0 ? 37 : -37, 0);
+      samples_add (self->moves.sharpenings, wait_until_sharp (self));
     }
 
   for (; n_scales > 0; n_scales--)
-    move (self, 1 / ZOOM_STEP, 0);
+    zoom (self, &self->moves, 1 / ZOOM_STEP, 777);
+  samples_add (self->moves.sharpenings, wait_until_sharp (self));
+}
+
+/* From fitted rows to readable ones, scrolling at each height. */
+static void
+sweep_heights (Bench *self)
+{
+  do
+    {
+      zoom (self, &self->scrolls, 2, 5);
+      samples_add (self->scrolls.sharpenings, wait_until_sharp (self));
+      for (guint i = 0; i < SCROLLS_PER_HEIGHT; i++)
+        pan (self, &self->scrolls, 0, 53);
+      samples_add (self->scrolls.sharpenings, wait_until_sharp (self));
+    }
+  while (self->scene->viewport.row_height < 20);
+}
+
+/* Fits and unfits the rows, and folds and unfolds their groups. */
+static void
+regroup (Bench *self)
+{
+  GActionGroup *actions = weft_lane_canvas_get_actions (WEFT_LANE_CANVAS (self->canvas));
+
+  for (guint i = 0; i < 4 * N_GROUPINGS + 1; i++)
+    {
+      gint64 start = g_get_monotonic_time ();
+
+      if (i % 4 == 0 || i % 4 == 3)
+        g_object_set (self->canvas, "fits-rows", i % 4 == 0, NULL);
+      else
+        g_action_group_activate_action (actions, "fold-all", g_variant_new_boolean (i % 4 == 1));
+      time_frame (self, &self->groupings, start);
+      samples_add (self->groupings.sharpenings, wait_until_sharp (self));
+    }
 }
 
 /* From the hit test to the frame with the panel filled; or to the cone. */
@@ -121,17 +181,33 @@ click_around (Bench *self, gboolean waits_for_cone)
     }
 }
 
+static Frames
+frames_new (void)
+{
+  return (Frames){ .times = g_array_new (FALSE, FALSE, sizeof (gint64)),
+                   .sharpenings = g_array_new (FALSE, FALSE, sizeof (gint64)) };
+}
+
+static void
+print_frames (const char *name, const Frames *frames)
+{
+  g_print (
+      "\"%s\": {\"median\": %.2f, \"99\": %.2f, \"current\": %.3f, \"sharp\": %.3f, "
+      "\"sharp_after\": %.1f},\n",
+      name, samples_get_quantile (frames->times, 0.5), samples_get_quantile (frames->times, 0.99),
+      (double) frames->n_current / frames->times->len,
+      (double) frames->n_sharp / frames->times->len, samples_get_quantile (frames->sharpenings, 1));
+}
+
 static void
 print_results (Bench *self)
 {
-  g_print ("{\"frames\": %u, \"frame_median\": %.2f, \"frame_99\": %.2f, \"sharp_share\": %.3f, "
-           "\"sharp_after_worst\": %.1f, "
-           "\"click_median\": %.2f, \"click_95\": %.2f, \"cone_95\": %.1f}\n",
-           self->frames->len, samples_get_quantile (self->frames, 0.5),
-           samples_get_quantile (self->frames, 0.99),
-           (double) self->n_sharp_frames / self->frames->len,
-           samples_get_quantile (self->sharpenings, 1), samples_get_quantile (self->clicks, 0.5),
-           samples_get_quantile (self->clicks, 0.95), samples_get_quantile (self->cones, 0.95));
+  g_print ("{");
+  print_frames ("zoom and pan", &self->moves);
+  print_frames ("scroll", &self->scrolls);
+  print_frames ("group and fit", &self->groupings);
+  g_print ("\"click_95\": %.2f, \"cone_95\": %.1f}\n", samples_get_quantile (self->clicks, 0.95),
+           samples_get_quantile (self->cones, 0.95));
 }
 
 static WeftLaneCanvas *
@@ -158,22 +234,29 @@ main (int argc, char **argv)
   g_autoptr (WeftApplication) application = weft_application_new (G_APPLICATION_NON_UNIQUE);
   Bench self = { 0 };
 
-  if (argc != 3 || !g_application_register (G_APPLICATION (application), NULL, NULL))
+  if (argc < 3 || !g_application_register (G_APPLICATION (application), NULL, NULL))
     return 2;
 
   self.canvas = WEFT_CANVAS (open_view (GTK_APPLICATION (application), argv[1], argv[2]));
   self.scene = weft_lane_canvas_get_scene (WEFT_LANE_CANVAS (self.canvas));
-  self.frames = g_array_new (FALSE, FALSE, sizeof (gint64));
-  self.clicks = g_array_copy (self.frames);
-  self.sharpenings = g_array_copy (self.frames);
-  self.cones = g_array_copy (self.frames);
+  self.moves = frames_new ();
+  self.scrolls = frames_new ();
+  self.groupings = frames_new ();
+  self.clicks = g_array_new (FALSE, FALSE, sizeof (gint64));
+  self.cones = g_array_copy (self.clicks);
   wait_until_sharp (&self);
 
   frame_timer_init (&self.timer, GTK_WIDGET (self.canvas));
 
   sweep_scales (&self);
   click_around (&self, FALSE);
-  click_around (&self, TRUE);
+  if (argc > 3)
+    click_around (&self, TRUE);
+  g_object_set (weft_causality_for_session (weft_canvas_get_session (self.canvas)), "shows-cones",
+                FALSE, NULL);
+  weft_canvas_fit (self.canvas, (WeftRef){ 0 });
+  sweep_heights (&self);
+  regroup (&self);
   print_results (&self);
 
   return 0;

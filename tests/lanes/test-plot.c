@@ -76,19 +76,19 @@ test_shares_are_true (void)
 {
   g_autoptr (WeftTestProgram) program =
       weft_test_program_new (&(WeftTestProgramShape){ .n_ranks = 3, .n_operations = 2000 });
+  g_autoptr (WeftRowList) rows = weft_row_list_new_folded (program->n_ranks);
   WeftTime origin = weft_trace_get_recorded_range (program->trace).begin;
 
   for (int width = 20; width <= 500; width += 480)
     {
       WeftTime pixel = weft_trace_get_duration (program->trace) / 2 / width;
       WeftScene scene = { .trace = program->trace,
+                          .rows = rows,
                           .viewport = { .begin = 777, .length = pixel * width, .width = width } };
       g_auto (WeftMixture) mixture = { 0 };
 
       weft_mixture_init (&mixture, &scene, width);
-      for (WeftLaneId lane = 0; lane < program->n_ranks; lane++)
-        weft_mixture_add (&mixture, lane, weft_scene_get_track (&scene, lane, 0));
-      weft_mixture_end (&mixture);
+      weft_mixture_measure_rows (&mixture, NULL, (WeftRowRange){ 0, 1 }, G_MAXUINT);
 
       for (int x = 0; x < width; x++)
         {

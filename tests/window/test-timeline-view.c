@@ -174,6 +174,37 @@ test_extract (Fixture *self, gconstpointer path)
                                   3 * MILLISECOND);
 }
 
+/* So many that they are painted from sheets, and arranged on a thread. */
+static void
+test_many_lanes (void)
+{
+  const guint n_lanes = 30000;
+  g_autoptr (GString) text = g_string_new ("[");
+  g_autofree char *path = NULL;
+  Fixture self;
+
+  for (guint i = 0; i < n_lanes; i++)
+    g_string_append_printf (
+        text, "%s{\"ph\":\"X\",\"name\":\"f\",\"pid\":1,\"tid\":%u,\"ts\":0,\"dur\":%u}",
+        i > 0 ? ",\n" : "", i + 1, i + 1);
+  path = weft_test_write ("many.json", g_string_append (text, "]")->str, -1);
+
+  set_up (&self, path);
+  weft_test_wait_for (weft_lane_canvas_is_sharp (self.canvas));
+  weft_test_point (self.widget, 600, 300);
+  weft_test_input (self.widget, "key --repeat 20 --delay 0 w");
+  weft_test_wait_for (weft_lane_canvas_is_sharp (self.canvas));
+
+  weft_test_click (self.widget, 50, 300);
+  weft_test_input (self.widget, "key h");
+  weft_test_wait_for (weft_lane_canvas_is_sharp (self.canvas) && self.scene->rows->n_hidden == 1);
+  g_assert_cmpuint (self.scene->rows->n_members, ==, n_lanes - 1);
+
+  /* Closing does not wait for a picture. */
+  weft_test_input (self.widget, "key shift+h");
+  tear_down (&self, path);
+}
+
 static void
 wait_for_lanes (WeftWindow *window, guint n_lanes)
 {
@@ -245,6 +276,7 @@ main (int argc, char **argv)
               tear_down);
   g_test_add ("/timeline/arrange-lanes", Fixture, LATE, set_up, test_arrange_lanes, tear_down);
   g_test_add ("/timeline/raw-clocks", Fixture, LATE, set_up, test_raw_clocks, tear_down);
+  g_test_add_func ("/timeline/many-lanes", test_many_lanes);
   g_test_add ("/timeline/extract", Fixture, LATE, set_up, test_extract, tear_down);
   g_test_add ("/timeline/export", Fixture, LATE, set_up, test_export, tear_down);
 

@@ -4,6 +4,7 @@ app_sources += files(
   'weft-lane-canvas.c',
   'weft-lane-extract.c',
   'weft-lane-navigation.c',
+  'weft-lane-rows.c',
   'weft-lane-state.c',
   'weft-lane-view.c',
   'weft-logical-view.c',

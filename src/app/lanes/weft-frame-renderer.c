@@ -20,15 +20,18 @@ struct _WeftFrameRenderer
   WeftPlotFrame *shown;
   WeftPlotFrame
       *retired; /* GTK still draws from it, and cairo would copy its pixels if it went now */
-  WeftScene requested;
-  int requested_scale;
 
   GMutex mutex;
   GCond cond;
+  WeftScene requested; /* only the main thread changes it */
+  int requested_scale;
   WeftPlotFrame *waiting;
   WeftPlotFrame *finished;
   gboolean is_painting;
   gboolean is_awaited;
+  gboolean was_draft;
+  gboolean has_new_sheet; /* since the last picture was begun */
+  gboolean is_closing;
   gint64 last_duration;
   guint redraw_id;
 };
@@ -55,6 +58,36 @@ redraw (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
+/* With the lock held. */
+static void
+queue_requested (WeftFrameRenderer *self)
+{
+  g_clear_pointer (&self->waiting, frame_free);
+  self->waiting = g_new0 (WeftPlotFrame, 1);
+  self->waiting->scale = self->requested_scale;
+  weft_scene_copy (&self->requested, &self->waiting->scene);
+  g_thread_pool_push (self->pool, self, NULL);
+}
+
+/* With the lock held. */
+static void
+improve_draft (WeftFrameRenderer *self)
+{
+  if (self->was_draft && self->has_new_sheet && !self->is_painting && self->waiting == NULL
+      && !self->is_closing)
+    queue_requested (self);
+}
+
+static void
+on_sheet_ready (gpointer data)
+{
+  WeftFrameRenderer *self = data;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  self->has_new_sheet = TRUE;
+  improve_draft (self);
+}
+
 static void
 paint_frame (WeftFrameRenderer *self, WeftPlotFrame *frame)
 {
@@ -65,6 +98,7 @@ paint_frame (WeftFrameRenderer *self, WeftPlotFrame *frame)
   if (self->plotter == NULL)
     {
       self->plotter = weft_plotter_new ();
+      weft_plotter_hurry (self->plotter, on_sheet_ready, self);
       weft_thread_step_back (NICENESS);
     }
 
@@ -88,6 +122,7 @@ paint_waiting (gpointer ticket, gpointer data)
   g_mutex_lock (&self->mutex);
   frame = g_steal_pointer (&self->waiting);
   self->is_painting = frame != NULL;
+  self->has_new_sheet &= frame == NULL;
   g_mutex_unlock (&self->mutex);
   if (frame == NULL)
     return;
@@ -99,6 +134,8 @@ paint_waiting (gpointer ticket, gpointer data)
   self->finished = frame;
   self->is_painting = FALSE;
   self->last_duration = g_get_monotonic_time () - start;
+  self->was_draft = frame->plot.is_draft;
+  improve_draft (self);
   if (self->is_awaited)
     g_cond_signal (&self->cond);
   else if (self->redraw_id == 0)
@@ -129,6 +166,10 @@ weft_frame_renderer_new (GtkWidget *widget, WeftFrameFunc paint)
 void
 weft_frame_renderer_free (WeftFrameRenderer *self)
 {
+  g_mutex_lock (&self->mutex);
+  self->is_closing = TRUE;
+  g_mutex_unlock (&self->mutex);
+
   g_thread_pool_free (self->pool, TRUE, TRUE);
   g_clear_handle_id (&self->redraw_id, g_source_remove);
   g_clear_pointer (&self->waiting, frame_free);
@@ -147,24 +188,16 @@ void
 weft_frame_renderer_request (WeftFrameRenderer *self, const WeftScene *scene)
 {
   int scale = gtk_widget_get_scale_factor (self->widget);
-  WeftPlotFrame *frame;
 
   if (scale == self->requested_scale && weft_scene_equal (scene, &self->requested))
     return;
 
+  g_mutex_lock (&self->mutex);
   weft_scene_clear (&self->requested);
   weft_scene_copy (scene, &self->requested);
   self->requested_scale = scale;
-
-  frame = g_new0 (WeftPlotFrame, 1);
-  frame->scale = scale;
-  weft_scene_copy (scene, &frame->scene);
-
-  g_mutex_lock (&self->mutex);
-  g_clear_pointer (&self->waiting, frame_free);
-  self->waiting = frame;
+  queue_requested (self);
   g_mutex_unlock (&self->mutex);
-  g_thread_pool_push (self->pool, self, NULL);
 }
 
 /**

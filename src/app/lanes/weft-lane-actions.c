@@ -39,7 +39,7 @@ _weft_lane_canvas_toggle_row (WeftLaneCanvas *self, guint32 row)
   if (own.kind == WEFT_ROW_LANE && own.expander == WEFT_EXPANDER_CLOSED)
     show_opened (self, weft_scene_get_row_top (&self->scene, row));
   else
-    _weft_lane_canvas_rearrange (self);
+    _weft_lane_canvas_rearrange_soon (self);
 }
 
 /* The lane of the selection, which a right click sets too; or %WEFT_NONE. */
@@ -75,7 +75,17 @@ activate_expand_all (GSimpleAction *action, GVariant *is_expanded, gpointer data
   if (g_variant_get_boolean (is_expanded) && _weft_lane_canvas_is_ready (self))
     show_opened (self, 0);
   else
-    _weft_lane_canvas_rearrange (self);
+    _weft_lane_canvas_rearrange_soon (self);
+}
+
+static void
+activate_fold_all (GSimpleAction *action, GVariant *is_folded, gpointer data)
+{
+  WeftLaneCanvas *self = data;
+
+  weft_arrangement_fold_all (&self->arrangement, self->scene.trace,
+                             g_variant_get_boolean (is_folded));
+  _weft_lane_canvas_rearrange_soon (self);
 }
 
 static void
@@ -88,7 +98,7 @@ toggle_flag (WeftLaneCanvas *self, WeftLaneFlags flag)
 
   weft_arrangement_set_flag (&self->arrangement, lane, flag,
                              (weft_arrangement_get_flags (&self->arrangement, lane) & flag) == 0);
-  _weft_lane_canvas_rearrange (self);
+  _weft_lane_canvas_rearrange_soon (self);
 }
 
 static void
@@ -114,7 +124,7 @@ show_only (WeftLaneCanvas *self, WeftLaneId process)
             && weft_trace_get_lane_info (self->scene.trace, lane)->process != process
             && (weft_arrangement_get_flags (&self->arrangement, lane) & WEFT_LANE_PINNED) == 0);
 
-  _weft_lane_canvas_rearrange (self);
+  _weft_lane_canvas_rearrange_soon (self);
 }
 
 static void
@@ -141,7 +151,7 @@ change_sort (GSimpleAction *action, GVariant *value, gpointer data)
   g_simple_action_set_state (action, value);
   g_variant_get (value, "(uu)", &self->arrangement.sort.kind, &self->arrangement.sort.key);
   self->scene.viewport.scroll = 0;
-  _weft_lane_canvas_rearrange (self);
+  _weft_lane_canvas_rearrange_soon (self);
 }
 
 static char *
@@ -202,6 +212,7 @@ _weft_lane_canvas_add_actions (WeftLaneCanvas *self)
   static const GActionEntry entries[] = {
     { .name = "expand", .activate = activate_expand },
     { .name = "expand-all", .activate = activate_expand_all, .parameter_type = "b" },
+    { .name = "fold-all", .activate = activate_fold_all, .parameter_type = "b" },
     { .name = "pin", .activate = activate_pin },
     { .name = "hide", .activate = activate_hide },
     { .name = "hide-others", .activate = activate_hide_others },

@@ -2,6 +2,7 @@
 
 #include "app/lanes/weft-frame-renderer.h"
 #include "app/lanes/weft-lane-canvas.h"
+#include "app/weft-job.h"
 #include "paint/lanes/weft-figure.h"
 
 G_BEGIN_DECLS
@@ -26,6 +27,7 @@ struct _WeftLaneCanvas
   double wanted_labels_width;
   double labels_width;
 
+  WeftJobSlot rows_slot;
   WeftFrameRenderer *plot_renderer;
   WeftFrameRenderer *overview_renderer;
   WeftFrameRenderer *efficiency_renderer;
@@ -37,6 +39,8 @@ struct _WeftLaneCanvas
 
 gboolean _weft_lane_canvas_is_ready (WeftLaneCanvas *self);
 void _weft_lane_canvas_rearrange (WeftLaneCanvas *self);
+void _weft_lane_canvas_rearrange_soon (WeftLaneCanvas *self);
+void _weft_lane_canvas_take_rows (WeftLaneCanvas *self, WeftRowList *rows);
 void _weft_lane_canvas_moved (WeftLaneCanvas *self);
 void _weft_lane_canvas_set_row_height (WeftLaneCanvas *self, double height, double y);
 void _weft_lane_canvas_show_menu (WeftLaneCanvas *self, WeftLaneId lane, double x, double y);

@@ -104,16 +104,17 @@ lay_out (WeftLaneCanvas *self)
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
+/**
+ * _weft_lane_canvas_take_rows:
+ * @rows: (transfer full)
+ */
 void
-_weft_lane_canvas_rearrange (WeftLaneCanvas *self)
+_weft_lane_canvas_take_rows (WeftLaneCanvas *self, WeftRowList *rows)
 {
   double wanted;
 
-  if (self->scene.trace == NULL)
-    return;
-
   g_clear_pointer (&self->scene.rows, weft_row_list_unref);
-  self->scene.rows = weft_row_list_new (self->scene.trace, &self->arrangement);
+  self->scene.rows = rows;
   wanted = weft_figure_measure_labels (&self->scene, weft_canvas_get_text (WEFT_CANVAS (self)),
                                        G_MAXINT);
   self->wanted_labels_width = MAX (self->wanted_labels_width, wanted);
@@ -241,26 +242,11 @@ weft_lane_canvas_trace_changed (WeftCanvas *canvas)
   follow_tint (self);
 }
 
-static void
-paint_overview (WeftPlotter *plotter, const WeftScene *scene, cairo_t *cr, WeftPlot *plot)
-{
-  weft_paint_overview (cr, scene);
-}
-
 /* The overview does not depend on the visible range, so it is painted once. */
 static void
 draw_overview (WeftLaneCanvas *self, cairo_t *cr, gint64 deadline)
 {
-  WeftScene whole = { .trace = self->scene.trace,
-                      .rows = self->scene.rows,
-                      .chart = self->scene.chart,
-                      .tint = self->scene.tint,
-                      .palette = self->scene.palette };
-
-  whole.viewport = (WeftViewport){ .width = self->scene.viewport.width,
-                                   .height = WEFT_OVERVIEW_HEIGHT,
-                                   .row_height = 1 };
-  weft_viewport_show_all (&whole.viewport, weft_scene_get_extent (&whole));
+  WeftScene whole = weft_scene_get_overview (&self->scene);
 
   weft_frame_renderer_request (self->overview_renderer, &whole);
   weft_plot_frame_draw (weft_frame_renderer_wait (self->overview_renderer, deadline), cr, &whole);
@@ -397,6 +383,7 @@ weft_lane_canvas_dispose (GObject *object)
 
   if (self->menu != NULL)
     gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->menu)));
+  weft_job_slot_clear (&self->rows_slot);
   g_clear_pointer (&self->plot_renderer, weft_frame_renderer_free);
   g_clear_pointer (&self->overview_renderer, weft_frame_renderer_free);
   g_clear_pointer (&self->efficiency_renderer, weft_frame_renderer_free);
@@ -489,7 +476,8 @@ weft_lane_canvas_init (WeftLaneCanvas *self)
   self->owes_range = TRUE;
   weft_arrangement_init (&self->arrangement);
   self->plot_renderer = weft_frame_renderer_new (GTK_WIDGET (self), weft_plotter_paint);
-  self->overview_renderer = weft_frame_renderer_new (GTK_WIDGET (self), paint_overview);
+  self->overview_renderer =
+      weft_frame_renderer_new (GTK_WIDGET (self), weft_plotter_paint_overview);
   self->efficiency_renderer = weft_frame_renderer_new (GTK_WIDGET (self), paint_efficiency);
   self->adjustment = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
   g_signal_connect_object (self->adjustment, "value-changed", G_CALLBACK (on_scrolled), self,
@@ -555,11 +543,19 @@ weft_lane_canvas_get_plot_left (WeftLaneCanvas *self)
 
 /* Whether the last frame showed the scene itself, and not an earlier picture in its place. */
 gboolean
-weft_lane_canvas_is_sharp (WeftLaneCanvas *self)
+weft_lane_canvas_is_current (WeftLaneCanvas *self)
 {
   const WeftPlotFrame *frame = weft_frame_renderer_get_frame (self->plot_renderer);
 
   return frame != NULL && weft_scene_equal (&frame->scene, &self->scene);
+}
+
+/* Whether that picture was more than a draft. */
+gboolean
+weft_lane_canvas_is_sharp (WeftLaneCanvas *self)
+{
+  return weft_lane_canvas_is_current (self) && !weft_job_slot_is_busy (&self->rows_slot)
+         && !weft_frame_renderer_get_frame (self->plot_renderer)->plot.is_draft;
 }
 
 static void

@@ -33,6 +33,7 @@ void weft_lane_canvas_restore_state (WeftLaneCanvas *self, GVariant *state);
 
 const WeftScene *weft_lane_canvas_get_scene (WeftLaneCanvas *self);
 double weft_lane_canvas_get_plot_left (WeftLaneCanvas *self);
+gboolean weft_lane_canvas_is_current (WeftLaneCanvas *self);
 gboolean weft_lane_canvas_is_sharp (WeftLaneCanvas *self);
 GDestroyNotify weft_lane_canvas_prepare_picture (WeftLaneCanvas *self, WeftPicture *picture);
 

@@ -105,7 +105,7 @@ pick (WeftCanvas *canvas, double x, double y)
       return weft_scene_pick_marker (&self->scene, x - self->labels_width);
     case AREA_PLOT:
       return weft_scene_pick (&self->scene,
-                              weft_lane_canvas_is_sharp (self)
+                              weft_lane_canvas_is_current (self)
                                   ? &weft_frame_renderer_get_frame (self->plot_renderer)->plot
                                   : NULL,
                               x - self->labels_width, y - WEFT_PLOT_TOP);

@@ -1,6 +1,7 @@
 libweft_sources += files(
   'weft-arrangement.c',
   'weft-arrows.c',
+  'weft-bands.c',
   'weft-efficiency-track.c',
   'weft-figure.c',
   'weft-highlight.c',
@@ -16,6 +17,8 @@ libweft_sources += files(
   'weft-row-list.c',
   'weft-ruler.c',
   'weft-scene.c',
+  'weft-sheet-store.c',
+  'weft-sheet.c',
   'weft-step-chart.c',
   'weft-tint.c',
   'weft-viewport.c',

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define MAX_PROPERTY_SORTS 12
+#define MOST_EDGES_UNASKED 8000000
 
 typedef struct
 {
@@ -64,9 +65,14 @@ weft_arrangement_set_flag (WeftArrangement *self,
 static gboolean
 is_alone (WeftTrace *trace, WeftLaneId lane)
 {
+  const WeftLane *first = weft_trace_get_lane (trace, 0);
   guint n_others = 0;
 
-  for (WeftLaneId other = 1; lane == 0 && other < weft_trace_get_n_lanes (trace); other++)
+  /* The levels of a call stack are worked out from all of it. */
+  if (lane != 0 || (first->n_tracks > 0 && first->tracks[0].n_edges > MOST_EDGES_UNASKED))
+    return FALSE;
+
+  for (WeftLaneId other = 1; other < weft_trace_get_n_lanes (trace); other++)
     {
       const WeftLane *events = weft_trace_get_lane (trace, other);
 
@@ -75,7 +81,7 @@ is_alone (WeftTrace *trace, WeftLaneId lane)
         return FALSE;
     }
 
-  return lane == 0;
+  return TRUE;
 }
 
 /* Folded, a lane of counters shows nothing, and a lone lane leaves the view empty. */
@@ -124,6 +130,18 @@ weft_arrangement_toggle_group (WeftArrangement *self, guint32 group)
   *reach (self->toggled_groups, group) ^= 1;
 }
 
+void
+weft_arrangement_fold_all (WeftArrangement *self, WeftTrace *trace, gboolean is_folded)
+{
+  gboolean has_clusters = self->clusters != NULL;
+  guint n_groups =
+      has_clusters ? weft_trace_get_n_lanes (trace) : weft_trace_get_n_lane_groups (trace);
+
+  g_array_set_size (self->toggled_groups, is_folded != has_clusters ? n_groups : 0);
+  for (guint i = 0; i < self->toggled_groups->len; i++)
+    g_array_index (self->toggled_groups, guint8, i) = TRUE;
+}
+
 static double
 weigh (WeftTrace *trace, WeftLaneId lane, WeftSort sort)
 {
@@ -168,9 +186,16 @@ GArray *
 weft_arrangement_dup_order (const WeftArrangement *self, WeftTrace *trace)
 {
   guint n_lanes = weft_trace_get_n_lanes (trace);
-  g_autofree Ranked *ranked = g_new (Ranked, n_lanes);
+  g_autofree Ranked *ranked = NULL;
   GArray *order = g_array_sized_new (FALSE, FALSE, sizeof (WeftLaneId), n_lanes);
 
+  g_array_set_size (order, n_lanes);
+  for (WeftLaneId lane = 0; lane < n_lanes; lane++)
+    g_array_index (order, WeftLaneId, lane) = lane;
+  if (self->sort.kind == WEFT_SORT_DEFINITION)
+    return order;
+
+  ranked = g_new (Ranked, n_lanes);
   for (WeftLaneId lane = 0; lane < n_lanes; lane++)
     ranked[lane] =
         (Ranked){ lane, weigh (trace, lane, self->sort),
@@ -181,7 +206,7 @@ weft_arrangement_dup_order (const WeftArrangement *self, WeftTrace *trace)
 
   for (guint i = 0; i < n_lanes; i++)
     {
-      g_array_append_val (order, ranked[i].lane);
+      g_array_index (order, WeftLaneId, i) = ranked[i].lane;
       g_free (ranked[i].name);
     }
 

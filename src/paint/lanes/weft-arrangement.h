@@ -70,6 +70,7 @@ void weft_arrangement_expand (WeftArrangement *self,
 void weft_arrangement_expand_all (WeftArrangement *self, WeftTrace *trace, gboolean is_expanded);
 gboolean weft_arrangement_is_folded (const WeftArrangement *self, guint32 group);
 void weft_arrangement_toggle_group (WeftArrangement *self, guint32 group);
+void weft_arrangement_fold_all (WeftArrangement *self, WeftTrace *trace, gboolean is_folded);
 
 GArray *weft_arrangement_dup_order (const WeftArrangement *self, WeftTrace *trace);
 GArray *weft_list_sorts (WeftTrace *trace);

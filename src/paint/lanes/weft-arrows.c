@@ -11,6 +11,9 @@
 #define MAX_ENDPOINTS 6000
 #define MAX_INK 0.36
 
+/* With more lanes in view, even counting their endpoints would take a frame. */
+#define MAX_LANES 8192
+
 /* Lines end this far outside of the view, so that no head shows where they were cut. */
 #define OVERSHOOT 16
 
@@ -248,6 +251,21 @@ add_lane (Collector *self, WeftPlotCache *cache, WeftLaneId lane)
     }
 }
 
+static guint
+count_visible_lanes (const WeftScene *scene)
+{
+  WeftRowRange visible[2];
+  guint count = 0;
+
+  weft_scene_get_visible_rows (scene, visible);
+  for (int run = 0; run < 2; run++)
+    for (guint32 row = visible[run].first; row < visible[run].end && count <= MAX_LANES; row++)
+      count +=
+          scene->rows->rows[row].kind != WEFT_ROW_CLUSTER ? scene->rows->rows[row].n_members : 0;
+
+  return count;
+}
+
 GArray *
 _weft_scene_list_visible_lanes (const WeftScene *scene)
 {
@@ -268,7 +286,7 @@ _weft_scene_list_visible_lanes (const WeftScene *scene)
 gboolean
 _weft_collect_arrows (const WeftScene *scene, WeftPlotCache *cache, WeftPlot *plot)
 {
-  g_autoptr (GArray) lanes = _weft_scene_list_visible_lanes (scene);
+  g_autoptr (GArray) lanes = NULL;
   Collector self = {
     .scene = scene,
     .arrows = plot->arrows,
@@ -276,11 +294,17 @@ _weft_collect_arrows (const WeftScene *scene, WeftPlotCache *cache, WeftPlot *pl
     .most_ink = MAX_INK * scene->viewport.width
                 * MIN (scene->viewport.height, scene->rows->height * scene->viewport.row_height),
   };
+  guint64 n_in_all = weft_trace_get_counts (scene->trace)->endpoints;
   guint64 n_endpoints = 0;
 
-  if (!weft_trace_is_final (scene->trace))
+  if (!weft_trace_is_final (scene->trace) || n_in_all == 0)
     return TRUE;
 
+  plot->is_crowded = n_in_all > MAX_ENDPOINTS && count_visible_lanes (scene) > MAX_LANES;
+  if (plot->is_crowded)
+    return FALSE;
+
+  lanes = _weft_scene_list_visible_lanes (scene);
   for (guint i = 0; i < lanes->len; i++)
     {
       WeftLaneId lane = g_array_index (lanes, WeftLaneId, i);
@@ -299,7 +323,7 @@ _weft_collect_arrows (const WeftScene *scene, WeftPlotCache *cache, WeftPlot *pl
     return TRUE;
 
   plot->is_crowded = TRUE;
-  plot->n_endpoints = n_endpoints;
+  plot->n_endpoints = MAX (n_endpoints, plot->arrows->len);
   g_array_set_size (plot->arrows, 0);
 
   return FALSE;

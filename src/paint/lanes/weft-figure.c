@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "paint/lanes/weft-highlight.h"
-#include "paint/lanes/weft-mixture.h"
 #include "util/weft-format.h"
 
 #define LABEL_HEIGHT 13
@@ -136,6 +135,21 @@ is_label_due (const WeftScene *scene, guint32 row, guint32 stride)
                                               : last / stride * stride >= row;
 }
 
+/* Among very low rows, only those at and just before a stride can be due. */
+static guint32
+find_next_label (const WeftScene *scene, guint32 row, guint32 stride)
+{
+  guint32 next = (row / stride + 1) * stride;
+
+  if (next >= scene->rows->count || scene->viewport.row_height >= 1)
+    return row + 1;
+
+  while (next - 1 > row && scene->rows->rows[next].kind > WEFT_ROW_LANE)
+    next--;
+
+  return next;
+}
+
 static void
 paint_labels (cairo_t *cr,
               WeftText *text,
@@ -149,7 +163,7 @@ paint_labels (cairo_t *cr,
   guint32 stride = 1u << g_bit_storage (1.3 * LABEL_HEIGHT / row_height);
   double free_from = top + LABEL_HEIGHT / 3.0;
 
-  for (guint32 row = rows.first; row < rows.end; row++)
+  for (guint32 row = rows.first; row < rows.end; row = find_next_label (scene, row, stride))
     {
       double middle = weft_scene_get_row_middle (scene, row);
 
@@ -220,46 +234,30 @@ weft_paint_corner (cairo_t *cr, WeftText *text, const WeftScene *scene, double w
                                 scene->palette->dim_text });
 }
 
-static WeftViewport
-get_whole_viewport (const WeftScene *scene)
+/* What the overview of @scene shows. It holds no references of its own. */
+WeftScene
+weft_scene_get_overview (const WeftScene *scene)
 {
-  WeftViewport whole = scene->viewport;
+  WeftScene whole = {
+    .trace = scene->trace,
+    .chart = scene->chart,
+    .tint = scene->tint,
+    .palette = scene->palette,
+    .viewport = { .width = scene->viewport.width,
+                  .height = WEFT_OVERVIEW_HEIGHT,
+                  .row_height = WEFT_OVERVIEW_HEIGHT },
+  };
 
-  weft_viewport_show_all (&whole, weft_scene_get_extent (scene));
+  weft_viewport_show_all (&whole.viewport, weft_scene_get_extent (scene));
 
   return whole;
-}
-
-/* The share of each category over all lanes, from the start of the run to its end. */
-void
-weft_paint_overview (cairo_t *cr, const WeftScene *scene)
-{
-  WeftScene whole = *scene;
-  g_auto (WeftMixture) mixture = { 0 };
-  WeftRaster raster;
-
-  whole.viewport = get_whole_viewport (scene);
-  weft_raster_begin (&raster, cr, scene->viewport.width, WEFT_OVERVIEW_HEIGHT);
-  weft_raster_fill (&raster, 0, 0, raster.width, raster.height, scene->palette->background);
-  weft_raster_fill (&raster, 0, raster.height - raster.scale, raster.width, raster.height,
-                    scene->palette->border);
-
-  weft_mixture_init (&mixture, &whole, raster.width);
-  for (WeftLaneId lane = 0; lane < weft_trace_get_n_lanes (scene->trace); lane++)
-    if (weft_scene_get_track (scene, lane, 0) != NULL)
-      weft_mixture_add (&mixture, lane, weft_scene_get_track (scene, lane, 0));
-  weft_mixture_end (&mixture);
-
-  weft_mixture_paint (&mixture, &raster, 0, 3 * raster.scale, raster.width,
-                      raster.height - raster.scale, scene->palette->background);
-  weft_raster_end (&raster);
 }
 
 /* Frames the visible part of the overview. */
 void
 weft_paint_overview_window (cairo_t *cr, const WeftScene *scene)
 {
-  WeftViewport whole = get_whole_viewport (scene);
+  WeftViewport whole = weft_scene_get_overview (scene).viewport;
   double left = round (weft_viewport_get_x (&whole, scene->viewport.begin));
   double width = MAX (round (whole.width * scene->viewport.length / whole.length), 3);
 
@@ -303,7 +301,13 @@ weft_paint_scene_legend (cairo_t *cr,
 
   weft_scene_list_overlay_legend (scene, entries);
 
-  if (plot->is_crowded && scene->is_exported)
+  if (plot->is_draft)
+    remark = g_strdup (_ ("Preview"));
+  else if (plot->is_crowded && plot->n_endpoints == 0)
+    remark = g_strdup (scene->is_exported
+                           ? _ ("Too many lanes for arrows")
+                           : _ ("Too many lanes for arrows; enlarge the rows or select an event"));
+  else if (plot->is_crowded && scene->is_exported)
     remark = g_strdup_printf (_ ("Too dense for arrows (%s communication events)"), count);
   else if (plot->is_crowded)
     remark = g_strdup_printf (
@@ -331,6 +335,7 @@ weft_figure_paint (cairo_t *cr, int width, int height, gpointer figure)
   g_auto (WeftPlot) plot = { 0 };
   WeftScene scene = self->scene;
   double left = weft_figure_measure_labels (&scene, text, width);
+  WeftScene whole;
 
   scene.is_exported = TRUE;
   weft_figure_set_size (&scene, width, height, left);
@@ -339,7 +344,8 @@ weft_figure_paint (cairo_t *cr, int width, int height, gpointer figure)
 
   weft_paint_corner (cr, text, &scene, left);
   cairo_translate (cr, left, 0);
-  weft_paint_overview (cr, &scene);
+  whole = weft_scene_get_overview (&scene);
+  weft_plotter_paint_overview (plotter, &whole, cr, &plot);
   weft_paint_overview_window (cr, &scene);
   cairo_translate (cr, 0, WEFT_OVERVIEW_HEIGHT);
   weft_paint_ruler (cr, text, &scene, NULL);

@@ -31,7 +31,7 @@ void weft_paint_row_labels (cairo_t *cr,
                             double width,
                             guint32 selected_row);
 void weft_paint_corner (cairo_t *cr, WeftText *text, const WeftScene *scene, double width);
-void weft_paint_overview (cairo_t *cr, const WeftScene *scene);
+WeftScene weft_scene_get_overview (const WeftScene *scene);
 void weft_paint_overview_window (cairo_t *cr, const WeftScene *scene);
 void weft_paint_scene_legend (cairo_t *cr,
                               WeftText *text,

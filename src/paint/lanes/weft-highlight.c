@@ -10,6 +10,7 @@
 
 #define MOST_LINKS 64
 #define MOST_MEMBERS 300
+#define MOST_IN_A_ROW 8
 #define LEAST_BOX 5
 
 static double
@@ -67,12 +68,24 @@ static void
 highlight_collective (cairo_t *cr, const WeftScene *scene, guint32 id, WeftEmphasis emphasis)
 {
   WeftCollective collective = weft_trace_get_collective (scene->trace, id);
-  guint32 stride =
-      scene->viewport.row_height >= LEAST_BOX ? 1 : 1 + collective.n_members / MOST_MEMBERS;
+  double row_height = scene->viewport.row_height;
+  guint32 stride = row_height >= LEAST_BOX ? 1 : 1 + collective.n_members / MOST_MEMBERS;
+  guint32 last_row = WEFT_NONE;
+  guint n_in_row = 0;
+  WeftRowRange visible[2];
 
+  weft_scene_get_visible_rows (scene, visible);
   for (guint32 i = 0; i < collective.n_members; i += stride)
     {
-      trace_ring (cr, scene, collective.members[i], MIN (2.5, scene->viewport.row_height / 2));
+      guint32 row = scene->rows->row_of_lane[collective.members[i].lane];
+
+      n_in_row = row == last_row ? n_in_row + 1 : 0;
+      last_row = row;
+      if (n_in_row >= MOST_IN_A_ROW
+          || (row >= visible[1].end && (row < visible[0].first || row >= visible[0].end)))
+        continue;
+
+      trace_ring (cr, scene, collective.members[i], MIN (2.5, row_height / 2));
       stroke (cr, scene, emphasis);
     }
 }

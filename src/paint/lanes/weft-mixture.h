@@ -1,6 +1,8 @@
 #pragma once
 
-#include "paint/lanes/weft-scene.h"
+#include <gio/gio.h>
+
+#include "paint/lanes/weft-plot-cache.h"
 #include "paint/weft-raster.h"
 
 G_BEGIN_DECLS
@@ -8,6 +10,7 @@ G_BEGIN_DECLS
 /**
  * WeftMixture:
  * @shares: for each category in @categories, its share of each pixel, from 0 to 1
+ * @cancellable: (nullable): stops weft_mixture_measure_rows() early
  * @edges_before: after weft_mixture_measure(), how many edges are left of each pixel
  *
  * The true share of time per category in each pixel of one line, over one track or many. This is
@@ -21,7 +24,9 @@ typedef struct
   guint n_tracks;
   float *shares[WEFT_N_CATEGORIES];
   guint32 *edges_before;
+  GCancellable *cancellable;
 
+  guint64 *steps[WEFT_N_CATEGORIES];
   WeftRange view;
   double offset; /* of the left edge, from the start of the view's first tick */
   WeftTime *bounds;
@@ -35,9 +40,13 @@ void weft_mixture_clear (WeftMixture *self);
 void weft_mixture_measure (WeftMixture *self, WeftLaneId lane, const WeftTrack *track);
 
 /* The mean of many. */
-void weft_mixture_begin (WeftMixture *self);
-void weft_mixture_add (WeftMixture *self, WeftLaneId lane, const WeftTrack *track);
-void weft_mixture_end (WeftMixture *self);
+void weft_mixture_measure_rows (WeftMixture *self,
+                                WeftPlotCache *cache,
+                                WeftRowRange rows,
+                                guint most_lanes);
+
+/* For shares that come from elsewhere: these categories get room, which the caller fills. */
+void weft_mixture_reset (WeftMixture *self, guint16 categories);
 
 void weft_mixture_blend (const WeftMixture *self,
                          int left,

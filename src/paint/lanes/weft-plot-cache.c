@@ -55,7 +55,9 @@ weft_plot_cache_prepare (WeftPlotCache *self, const WeftScene *scene)
   self->arena = weft_arena_new ();
   weft_arena_adopt_all (self->arena);
   weft_scene_clear (&self->scene);
-  weft_scene_copy (scene, &self->scene);
+  weft_scene_copy (
+      &(WeftScene){ .trace = scene->trace, .chart = scene->chart, .tint = scene->tint },
+      &self->scene);
 }
 
 static WeftTrack *
@@ -85,14 +87,8 @@ split_into_levels (const WeftTrack *track, WeftArena *arena)
   return levels;
 }
 
-/**
- * weft_plot_cache_get_level:
- * @level: from 1
- *
- * Returns: (transfer none): the spans at one depth of @track, as a track of their own
- */
-const WeftTrack *
-weft_plot_cache_get_level (WeftPlotCache *self, const WeftTrack *track, guint level)
+static const WeftTrack *
+get_level (WeftPlotCache *self, const WeftTrack *track, guint level)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   WeftTrack *levels = g_hash_table_lookup (self->levels, track);
@@ -104,6 +100,20 @@ weft_plot_cache_get_level (WeftPlotCache *self, const WeftTrack *track, guint le
     }
 
   return &levels[level - 1];
+}
+
+/**
+ * weft_plot_cache_get_track:
+ *
+ * Returns: (transfer none) (nullable): the spans of @row; those at one depth as a track of their
+ * own
+ */
+const WeftTrack *
+weft_plot_cache_get_track (WeftPlotCache *self, const WeftScene *scene, const WeftRow *row)
+{
+  const WeftTrack *track = weft_scene_get_row_track (scene, row);
+
+  return row->kind == WEFT_ROW_LEVEL && track != NULL ? get_level (self, track, row->level) : track;
 }
 
 static WeftRange *

@@ -19,7 +19,7 @@ void weft_plot_cache_free (WeftPlotCache *self);
 void weft_plot_cache_prepare (WeftPlotCache *self, const WeftScene *scene);
 
 const WeftTrack *
-weft_plot_cache_get_level (WeftPlotCache *self, const WeftTrack *track, guint level);
+weft_plot_cache_get_track (WeftPlotCache *self, const WeftScene *scene, const WeftRow *row);
 const WeftRange *
 weft_plot_cache_get_reaches (WeftPlotCache *self, const WeftScene *scene, WeftLaneId lane);
 

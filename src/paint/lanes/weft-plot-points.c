@@ -119,17 +119,22 @@ _weft_pen_paint_instants (WeftPen *self, const WeftBand *band)
   guint32 first = rows->rows[band->rows.first].first_member;
   guint32 end = last->first_member + last->n_members;
   gboolean is_detailed = self->scene->viewport.row_height >= WEFT_DETAILED_ROW_HEIGHT;
+  gboolean has_problems =
+      weft_trace_get_categories (self->scene->trace) >> WEFT_CATEGORY_PROBLEM & 1;
   gboolean is_over_spans = FALSE;
 
-  for (guint32 i = first; i < end; i++)
-    is_over_spans |= weft_trace_get_lane (self->scene->trace, rows->members[i])->n_tracks > 0;
+  if (weft_trace_get_counts (self->scene->trace)->instants == 0)
+    return;
+
+  for (guint32 i = first; i < end && !is_over_spans; i++)
+    is_over_spans = weft_trace_get_lane (self->scene->trace, rows->members[i])->n_tracks > 0;
 
   for (guint32 i = first;
        i < MIN (end, first + MAX_FOLDED_LANES) && (is_detailed || !is_over_spans); i++)
     if (weft_trace_get_lane (self->scene->trace, rows->members[i])->instants.count > 0)
       paint_ordinary_instants (self, band, rows->members[i], is_over_spans);
 
-  for (guint32 i = first; i < end; i++)
+  for (guint32 i = first; i < end && has_problems; i++)
     if (weft_trace_get_lane (self->scene->trace, rows->members[i])->instants.n_problems > 0)
       paint_problems (self, band, rows->members[i]);
 }

@@ -1,34 +1,13 @@
 #pragma once
 
-#include "paint/lanes/weft-mixture.h"
-#include "paint/lanes/weft-plot-cache.h"
 #include "paint/lanes/weft-plot.h"
+#include "paint/lanes/weft-sheet.h"
 
 G_BEGIN_DECLS
 
-/* From this height on, a row shows single spans, instants and arrows. */
-#define WEFT_DETAILED_ROW_HEIGHT 3
-/* From this height on, it has room for the density of its own endpoints. */
-#define WEFT_DENSITY_ROW_HEIGHT 6
-/* From this height on, it shows text. */
-#define WEFT_LABELLED_ROW_HEIGHT 13
-
-/**
- * WeftBand:
- * @top: in device pixels, like @bottom; the padding between rows is left out
- *
- * A row, or all the rows that share a line of pixels.
- */
-typedef struct
-{
-  WeftRowRange rows;
-  int top;
-  int bottom;
-  WeftColour background;
-} WeftBand;
-
 /**
  * WeftPen:
+ * @sheet: (nullable): has the mixtures, with the @places of the pixels in it
  * @labels: #WeftLabel, to be drawn when all threads are done
  * @strings: keeps the texts of the labels that have no other home
  *
@@ -39,6 +18,9 @@ typedef struct
   const WeftScene *scene;
   WeftPlotCache *cache;
   WeftRaster *raster;
+  gboolean shows_density;
+  const WeftSheet *sheet;
+  const WeftSheetPlace *places;
   WeftMixture mixture;
   WeftVector labels;
   GStringChunk *strings;
@@ -54,6 +36,7 @@ void _weft_pen_count_in_cells (WeftPen *self,
                                guint32 count,
                                guint n_cells);
 
+void _weft_pen_paint_mixture (WeftPen *self, const WeftBand *band);
 void _weft_pen_paint_spans (WeftPen *self, const WeftBand *band);
 void _weft_pen_paint_instants (WeftPen *self, const WeftBand *band);
 void

@@ -102,57 +102,26 @@ paint_track (WeftPen *pen, const WeftBand *band, WeftLaneId lane, const WeftTrac
     }
 }
 
-static const WeftTrack *
-get_own_track (WeftPen *pen, const WeftRow *row)
+void
+_weft_pen_paint_mixture (WeftPen *self, const WeftBand *band)
 {
-  const WeftTrack *track = row->kind < WEFT_ROW_LANE || row->kind == WEFT_ROW_COUNTER
-                               ? NULL
-                               : weft_scene_get_track (pen->scene, row->owner, row->series);
+  if (self->sheet != NULL)
+    weft_sheet_read (self->sheet, self->places, band->rows, &self->mixture);
+  else
+    weft_mixture_measure_rows (&self->mixture, self->cache, band->rows, G_MAXUINT);
 
-  return row->kind == WEFT_ROW_LEVEL && track != NULL
-             ? weft_plot_cache_get_level (pen->cache, track, row->level)
-             : track;
-}
-
-/* A row with no spans of its own shows those of the lanes that are folded into it. */
-static void
-mix_row (WeftPen *pen, const WeftRow *row)
-{
-  const WeftTrack *own = get_own_track (pen, row);
-
-  if (own != NULL)
-    weft_mixture_add (&pen->mixture, row->owner, own);
-
-  for (guint32 i = 0; own == NULL && i < row->n_members; i++)
-    {
-      WeftLaneId lane = pen->scene->rows->members[row->first_member + i];
-      const WeftTrack *track = weft_scene_get_track (pen->scene, lane, 0);
-
-      if (track != NULL)
-        weft_mixture_add (&pen->mixture, lane, track);
-    }
+  if (self->mixture.categories != 0)
+    weft_mixture_paint (&self->mixture, self->raster, 0, band->top, self->raster->width,
+                        band->bottom, band->background);
 }
 
 void
 _weft_pen_paint_spans (WeftPen *self, const WeftBand *band)
 {
-  const WeftRow *rows = self->scene->rows->rows;
-  const WeftTrack *track = self->scene->viewport.row_height >= WEFT_DETAILED_ROW_HEIGHT
-                               ? get_own_track (self, &rows[band->rows.first])
-                               : NULL;
+  const WeftRow *row = &self->scene->rows->rows[band->rows.first];
 
-  if (track != NULL)
-    {
-      paint_track (self, band, rows[band->rows.first].owner, track);
-      return;
-    }
-
-  weft_mixture_begin (&self->mixture);
-  for (guint32 row = band->rows.first; row < band->rows.end; row++)
-    mix_row (self, &rows[row]);
-  weft_mixture_end (&self->mixture);
-
-  if (self->mixture.n_tracks > 0)
-    weft_mixture_paint (&self->mixture, self->raster, 0, band->top, self->raster->width,
-                        band->bottom, band->background);
+  if (weft_band_is_one_track (band, self->scene))
+    paint_track (self, band, row->owner, weft_plot_cache_get_track (self->cache, self->scene, row));
+  else
+    _weft_pen_paint_mixture (self, band);
 }

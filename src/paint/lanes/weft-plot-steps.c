@@ -100,7 +100,8 @@ _weft_pen_paint_steps (WeftPen *self, const WeftBand *band)
 {
   const WeftRowList *rows = self->scene->rows;
   const WeftRow *first = &rows->rows[band->rows.first];
-  const WeftRow *last = &rows->rows[band->rows.end - 1];
+  guint n_hot_lanes;
+  const WeftLaneId *hot_lanes = weft_step_chart_get_hot_lanes (self->scene->chart, &n_hot_lanes);
   double radius = weft_scene_get_dot_radius (self->scene);
 
   if (radius > 0 && first->kind == WEFT_ROW_LANE)
@@ -111,6 +112,8 @@ _weft_pen_paint_steps (WeftPen *self, const WeftBand *band)
     }
 
   _weft_pen_paint_spans (self, band);
-  for (guint32 i = first->first_member; i < last->first_member + last->n_members; i++)
-    paint_hot_spots (self, band, rows->members[i], 1.5, 1);
+  for (guint i = 0; i < n_hot_lanes; i++)
+    if (rows->row_of_lane[hot_lanes[i]] >= band->rows.first
+        && rows->row_of_lane[hot_lanes[i]] < band->rows.end)
+      paint_hot_spots (self, band, hot_lanes[i], 1.5, 1);
 }

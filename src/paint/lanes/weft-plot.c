@@ -13,7 +13,11 @@ struct _WeftPlotter
 {
   WeftPlotCache *cache;
   WeftText *text;
+  WeftSheetStore *sheets;
+  WeftRowList *all_lanes;
 };
+
+typedef void (*PaintFunc) (WeftPen *pen, const WeftBand *band);
 
 /* One run of bands being painted. */
 typedef struct
@@ -22,7 +26,7 @@ typedef struct
   guint n_bands;
   gint next;
   WeftPen *pens;
-  gboolean shows_density;
+  PaintFunc paint;
 } Job;
 
 /**
@@ -44,9 +48,24 @@ weft_plotter_new (void)
 void
 weft_plotter_free (WeftPlotter *self)
 {
+  g_clear_pointer (&self->sheets, weft_sheet_store_free);
+  g_clear_pointer (&self->all_lanes, weft_row_list_unref);
   weft_plot_cache_free (self->cache);
   weft_text_free (self->text);
   g_free (self);
+}
+
+/**
+ * weft_plotter_hurry:
+ * @on_ready: called from another thread, when painting again may improve on a draft
+ *
+ * For a view that moves. Where many lanes would take longer than a frame, they are painted from
+ * sheets that are made ahead; and until there is one that is fine enough, as a draft.
+ */
+void
+weft_plotter_hurry (WeftPlotter *self, WeftSheetFunc on_ready, gpointer user_data)
+{
+  self->sheets = weft_sheet_store_new (on_ready, user_data);
 }
 
 /**
@@ -88,47 +107,6 @@ _weft_pen_count_in_cells (WeftPen *self,
   weft_times_count_before_each (times, count, self->bounds, n_cells + 1, self->counts);
 }
 
-static int
-get_device_top (const WeftScene *scene, const WeftRaster *raster, guint32 row)
-{
-  return floor (weft_scene_get_row_top (scene, row) * raster->scale + 0.5);
-}
-
-static void
-list_bands (const WeftScene *scene, const WeftRaster *raster, WeftRowRange rows, WeftVector *bands)
-{
-  double row_height = scene->viewport.row_height;
-  int padding = (row_height >= 20 ? 2 : row_height >= 6 ? 1 : 0) * raster->scale;
-
-  bands->length = 0;
-  for (guint32 first = rows.first, end = first; first < rows.end; first = end)
-    {
-      int top = get_device_top (scene, raster, first);
-      const WeftRow *last;
-      int bottom;
-
-      while (end < rows.end && get_device_top (scene, raster, end) == top)
-        end++;
-      last = &scene->rows->rows[end - 1];
-      bottom =
-          MAX (top + 1, floor ((weft_scene_get_row_top (scene, end - 1) + last->height * row_height)
-                                   * raster->scale
-                               + 0.5));
-
-      *weft_vector_push (bands, WeftBand) = (WeftBand){
-        .rows = { first, end },
-        .top = top + (last->kind == WEFT_ROW_LEVEL ? MIN (padding, raster->scale) : padding),
-        .bottom =
-            bottom
-            - (last->kind != WEFT_ROW_LEVEL && row_height >= WEFT_LABELLED_ROW_HEIGHT ? padding
-                                                                                      : 0),
-        .background = last->kind < WEFT_ROW_LANE && row_height >= WEFT_DETAILED_ROW_HEIGHT
-                          ? scene->palette->stripe
-                          : scene->palette->background,
-      };
-    }
-}
-
 /* Greys out the part of each lane that is neither before nor after the cone's event. */
 static void
 paint_cone (WeftPen *pen, const WeftBand *band)
@@ -165,6 +143,9 @@ paint_counters (WeftPen *pen, const WeftBand *band)
   const WeftRow *rows = pen->scene->rows->rows;
   guint32 n_counters = 0;
 
+  if (weft_trace_get_counts (pen->scene->trace)->samples == 0)
+    return;
+
   for (guint32 i = band->rows.first; i < band->rows.end; i++)
     {
       if (rows[i].kind == WEFT_ROW_COUNTER)
@@ -180,7 +161,7 @@ paint_counters (WeftPen *pen, const WeftBand *band)
 }
 
 static void
-paint_band (WeftPen *pen, const WeftBand *band, gboolean shows_density)
+paint_band (WeftPen *pen, const WeftBand *band)
 {
   const WeftScene *scene = pen->scene;
 
@@ -198,7 +179,7 @@ paint_band (WeftPen *pen, const WeftBand *band, gboolean shows_density)
       _weft_pen_paint_spans (pen, band);
       paint_counters (pen, band);
       _weft_pen_paint_waiting (pen, band);
-      if (shows_density)
+      if (pen->shows_density)
         _weft_pen_paint_density (pen, band);
       _weft_pen_paint_instants (pen, band);
     }
@@ -211,7 +192,7 @@ run_pen (guint index, gpointer data)
 
   for (guint first; (first = g_atomic_int_add (&job->next, BANDS_PER_JOB)) < job->n_bands;)
     for (guint i = first; i < MIN (first + BANDS_PER_JOB, job->n_bands); i++)
-      paint_band (&job->pens[index], &job->bands[i], job->shows_density);
+      job->paint (&job->pens[index], &job->bands[i]);
 }
 
 static int
@@ -251,30 +232,36 @@ draw_labels (WeftPlotter *self, WeftRaster *raster, WeftPen *pens, guint n_pens)
 }
 
 static void
-paint_rows (WeftPlotter *self,
-            const WeftScene *scene,
-            WeftRaster *raster,
-            WeftRowRange rows,
-            gboolean shows_density)
+paint_bands (WeftPlotter *self,
+             const WeftPen *model,
+             const WeftVector *bands,
+             PaintFunc paint,
+             WeftPlot *plot)
 {
-  g_auto (WeftVector) bands = { 0 };
-  g_autofree WeftPen *pens = NULL;
-  guint n_pens;
+  const WeftScene *scene = model->scene;
+  WeftRaster *raster = model->raster;
+  guint n_pens = raster->is_vector ? 1
+                                   : MIN (weft_parallel_get_n_threads (),
+                                          1 + bands->length / (2 * BANDS_PER_JOB));
+  g_autofree WeftPen *pens = g_new (WeftPen, n_pens);
+  g_autoptr (WeftSheet) sheet =
+      self->sheets != NULL
+              && weft_vector_index (bands, WeftBand, 0).rows.first >= scene->rows->n_pinned
+          ? weft_sheet_store_provide (self->sheets, scene, raster->scale, bands, self->cache,
+                                      &plot->is_draft)
+          : NULL;
+  g_autofree WeftSheetPlace *places =
+      sheet != NULL ? weft_sheet_dup_places (sheet, &scene->viewport, raster->width) : NULL;
 
-  list_bands (scene, raster, rows, &bands);
-  if (bands.length == 0)
-    return;
-
-  n_pens = raster->is_vector
-               ? 1
-               : MIN (weft_parallel_get_n_threads (), 1 + bands.length / (2 * BANDS_PER_JOB));
-  pens = g_new (WeftPen, n_pens);
   for (guint i = 0; i < n_pens; i++)
     {
       pens[i] = (WeftPen){
         .scene = scene,
         .cache = self->cache,
         .raster = raster,
+        .shows_density = model->shows_density,
+        .sheet = sheet,
+        .places = places,
         .strings = g_string_chunk_new (4096),
         .bounds = g_new (WeftTime, raster->width + 1),
         .counts = g_new (guint32, raster->width + 1),
@@ -283,12 +270,12 @@ paint_rows (WeftPlotter *self,
       weft_mixture_init (&pens[i].mixture, scene, raster->width);
     }
 
-  weft_parallel_for (n_pens, run_pen, &(Job){ bands.data, bands.length, 0, pens, shows_density });
+  weft_parallel_for (n_pens, run_pen, &(Job){ bands->data, bands->length, 0, pens, paint });
   weft_raster_flush (raster);
   draw_labels (self, raster, pens, n_pens);
 
-  for (gsize i = 0; scene->cone != NULL && i < bands.length; i++)
-    paint_cone (&pens[0], &weft_vector_index (&bands, WeftBand, i));
+  for (gsize i = 0; scene->cone != NULL && i < bands->length; i++)
+    paint_cone (&pens[0], &weft_vector_index (bands, WeftBand, i));
 
   for (guint i = 0; i < n_pens; i++)
     {
@@ -299,6 +286,16 @@ paint_rows (WeftPlotter *self,
       g_free (pens[i].counts);
       g_free (pens[i].colours);
     }
+}
+
+static void
+paint_rows (WeftPlotter *self, const WeftPen *model, WeftRowRange rows, WeftPlot *plot)
+{
+  g_auto (WeftVector) bands = { 0 };
+
+  weft_scene_list_bands (model->scene, model->raster->scale, rows, &bands);
+  if (bands.length > 0)
+    paint_bands (self, model, &bands, paint_band, plot);
 }
 
 static void
@@ -351,13 +348,13 @@ void
 weft_plotter_paint (WeftPlotter *self, const WeftScene *scene, cairo_t *cr, WeftPlot *plot)
 {
   WeftRowRange visible[2];
-  gboolean shows_density;
   WeftRaster raster;
+  WeftPen model = { .scene = scene, .raster = &raster };
 
   *plot = (WeftPlot){ .arrows = g_array_new (FALSE, FALSE, sizeof (WeftArrow)) };
   weft_plot_cache_prepare (self->cache, scene);
   weft_scene_get_visible_rows (scene, visible);
-  shows_density = !scene->hides_links && !_weft_collect_arrows (scene, self->cache, plot);
+  model.shows_density = !scene->hides_links && !_weft_collect_arrows (scene, self->cache, plot);
 
   weft_raster_begin (&raster, cr, scene->viewport.width, scene->viewport.height);
   if (raster.width > 0)
@@ -366,19 +363,56 @@ weft_plotter_paint (WeftPlotter *self, const WeftScene *scene, cairo_t *cr, Weft
 
       paint_background (scene, &raster);
       raster.top = pinned;
-      paint_rows (self, scene, &raster, visible[0], shows_density);
+      paint_rows (self, &model, visible[0], plot);
       raster.top = 0;
-      paint_rows (self, scene, &raster, visible[1], shows_density);
+      paint_rows (self, &model, visible[1], plot);
       if (pinned > 0)
         weft_raster_fill (&raster, 0, pinned - raster.scale, raster.width, pinned,
                           scene->palette->dim_text);
 
-      if (shows_density && scene->viewport.row_height < WEFT_DENSITY_ROW_HEIGHT
+      if (plot->n_endpoints > 0 && scene->viewport.row_height < WEFT_DENSITY_ROW_HEIGHT
           && scene->chart == NULL)
         _weft_paint_joint_density (scene, &raster);
       paint_markers (scene, &raster);
       _weft_paint_arrows (scene, &raster, plot->arrows);
       _weft_paint_critical_path (scene, &raster);
     }
+  weft_raster_end (&raster);
+}
+
+/**
+ * weft_plotter_paint_overview:
+ * @scene: its rows do not count
+ * @plot: (out caller-allocates)
+ *
+ * Paints the share of each category over all lanes.
+ */
+void
+weft_plotter_paint_overview (WeftPlotter *self, const WeftScene *scene, cairo_t *cr, WeftPlot *plot)
+{
+  WeftScene whole = { .trace = scene->trace,
+                      .chart = scene->chart,
+                      .tint = scene->tint,
+                      .palette = scene->palette,
+                      .viewport = scene->viewport };
+  guint n_lanes = weft_trace_get_n_lanes (scene->trace);
+  WeftBand band = { .rows = { 0, 1 }, .background = scene->palette->background };
+  WeftRaster raster;
+
+  if (self->all_lanes != NULL && self->all_lanes->rows[0].n_members != n_lanes)
+    g_clear_pointer (&self->all_lanes, weft_row_list_unref);
+  if (self->all_lanes == NULL)
+    self->all_lanes = weft_row_list_new_folded (n_lanes);
+  whole.rows = self->all_lanes;
+
+  *plot = (WeftPlot){ 0 };
+  weft_raster_begin (&raster, cr, whole.viewport.width, whole.viewport.height);
+  band.top = 3 * raster.scale;
+  band.bottom = raster.height - raster.scale;
+  weft_raster_fill (&raster, 0, 0, raster.width, band.bottom, scene->palette->background);
+  weft_raster_fill (&raster, 0, band.bottom, raster.width, raster.height, scene->palette->border);
+  if (raster.width > 0)
+    paint_bands (self, &(WeftPen){ .scene = &whole, .raster = &raster },
+                 &(WeftVector){ &band, 1, 1 }, _weft_pen_paint_mixture, plot);
   weft_raster_end (&raster);
 }

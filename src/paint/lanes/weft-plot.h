@@ -1,6 +1,6 @@
 #pragma once
 
-#include "paint/lanes/weft-scene.h"
+#include "paint/lanes/weft-sheet-store.h"
 #include "paint/weft-text.h"
 
 G_BEGIN_DECLS
@@ -23,7 +23,9 @@ typedef struct
 /**
  * WeftPlot:
  * @arrows: (element-type WeftArrow)
- * @is_crowded: arrows would have hidden the lanes; then @n_endpoints says how many are in view
+ * @is_crowded: arrows would have hidden the lanes; then @n_endpoints says how many are in view, or
+ *   is 0 if there are too many lanes to look
+ * @is_draft: see weft_plotter_hurry()
  *
  * What painting the lanes found out.
  */
@@ -32,6 +34,7 @@ typedef struct
   GArray *arrows;
   gboolean is_crowded;
   guint64 n_endpoints;
+  gboolean is_draft;
 } WeftPlot;
 
 /**
@@ -44,8 +47,13 @@ typedef struct _WeftPlotter WeftPlotter;
 
 WeftPlotter *weft_plotter_new (void);
 void weft_plotter_free (WeftPlotter *self);
+void weft_plotter_hurry (WeftPlotter *self, WeftSheetFunc on_ready, gpointer user_data);
 WeftText *weft_plotter_get_text (WeftPlotter *self);
 void weft_plotter_paint (WeftPlotter *self, const WeftScene *scene, cairo_t *cr, WeftPlot *plot);
+void weft_plotter_paint_overview (WeftPlotter *self,
+                                  const WeftScene *scene,
+                                  cairo_t *cr,
+                                  WeftPlot *plot);
 
 void weft_plot_clear (WeftPlot *self);
 void weft_scene_list_overlay_legend (const WeftScene *scene, GArray *entries);

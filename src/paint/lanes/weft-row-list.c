@@ -255,8 +255,8 @@ add_heading (Builder *self, guint32 node, guint indent)
 static void
 add_tree (Builder *self)
 {
-  g_autofree guint *indents = g_new0 (guint, self->root + 1); /* of a node's children */
-  g_autofree gboolean *is_named = g_new0 (gboolean, self->root + 1);
+  g_autofree guint8 *indents = g_new0 (guint8, self->root + 1); /* of a node's children */
+  g_autofree guint8 *is_named = g_new0 (guint8, self->root + 1);
   gboolean descends = TRUE;
 
   for (guint32 node = self->root; (node = step (self, node, self->root, descends)) != WEFT_NONE;)
@@ -264,7 +264,7 @@ add_tree (Builder *self)
       guint32 parent = self->nodes[node].parent;
       gboolean has_row = node < self->n_lanes ? is_listed (self, node) : needs_heading (self, node);
 
-      indents[node] = indents[parent] + has_row;
+      indents[node] = MIN (indents[parent] + has_row, MAX_INDENT);
       is_named[node] =
           is_named[parent] || (has_row && (node < self->n_lanes || is_process (self, node)));
 
@@ -296,6 +296,8 @@ weft_row_list_new (WeftTrace *trace, const WeftArrangement *arrangement)
                    .nodes = nodes,
                    .result = rows };
 
+  weft_vector_reserve (&self.rows, n_lanes + n_lanes / 8, sizeof (WeftRow));
+  weft_vector_reserve (&self.members, n_lanes, sizeof (WeftLaneId));
   rows->row_of_lane = g_new (guint32, n_lanes);
   for (guint32 node = 0; node <= root; node++)
     nodes[node] = (Node){ root, WEFT_NONE, WEFT_NONE, WEFT_NONE, 0 };
@@ -329,9 +331,33 @@ weft_row_list_new (WeftTrace *trace, const WeftArrangement *arrangement)
   add_tree (&self);
   rows->rows = self.rows.data;
   rows->count = self.rows.length;
+  rows->n_members = self.members.length;
   rows->members = self.members.data;
 
   return rows;
+}
+
+/**
+ * weft_row_list_new_folded:
+ *
+ * Returns: (transfer full): one row with all lanes in it
+ */
+WeftRowList *
+weft_row_list_new_folded (guint n_lanes)
+{
+  WeftRowList *self = g_atomic_rc_box_new (WeftRowList);
+  WeftRow row = { .kind = WEFT_ROW_CLUSTER, .series = n_lanes, .n_members = n_lanes, .height = 1 };
+
+  *self = (WeftRowList){ .rows = g_memdup2 (&row, sizeof row),
+                         .count = 1,
+                         .height = 1,
+                         .n_members = n_lanes,
+                         .members = g_new (WeftLaneId, n_lanes),
+                         .row_of_lane = g_new0 (guint32, n_lanes) };
+  for (WeftLaneId lane = 0; lane < n_lanes; lane++)
+    self->members[lane] = lane;
+
+  return self;
 }
 
 WeftRowList *

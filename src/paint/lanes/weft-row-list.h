@@ -63,11 +63,13 @@ typedef struct
   guint32 height;
   guint32 pinned_height;
   guint32 n_hidden;
+  guint32 n_members;
   WeftLaneId *members;
   guint32 *row_of_lane;
 } WeftRowList;
 
 WeftRowList *weft_row_list_new (WeftTrace *trace, const WeftArrangement *arrangement);
+WeftRowList *weft_row_list_new_folded (guint n_lanes);
 WeftRowList *weft_row_list_ref (WeftRowList *self);
 void weft_row_list_unref (WeftRowList *self);
 

@@ -9,7 +9,8 @@ weft_scene_copy (const WeftScene *self, WeftScene *copy)
 {
   *copy = *self;
   g_object_ref (copy->trace);
-  weft_row_list_ref (copy->rows);
+  if (copy->rows != NULL)
+    weft_row_list_ref (copy->rows);
   if (copy->chart != NULL)
     weft_step_chart_ref (copy->chart);
   if (copy->tint != NULL)
@@ -76,6 +77,32 @@ weft_scene_get_track (const WeftScene *self, WeftLaneId lane, guint32 track)
     return weft_step_chart_get_track (self->chart, lane);
 
   return track < events->n_tracks && tracks != NULL ? &tracks[track] : NULL;
+}
+
+/**
+ * weft_scene_get_row_track:
+ *
+ * Returns: (transfer none) (nullable): the track that @row shows, or shows one level of
+ */
+const WeftTrack *
+weft_scene_get_row_track (const WeftScene *self, const WeftRow *row)
+{
+  return row->kind < WEFT_ROW_LANE || row->kind == WEFT_ROW_COUNTER
+             ? NULL
+             : weft_scene_get_track (self, row->owner, row->series);
+}
+
+/* The edges of a track of @lane that are in @view. */
+WeftRowRange
+weft_scene_find_edges (const WeftScene *self,
+                       WeftLaneId lane,
+                       const WeftTrack *track,
+                       WeftRange view)
+{
+  WeftRange range = weft_scene_get_lane_range (self, lane, view);
+
+  return (WeftRowRange){ weft_times_count_before (track->times, track->n_edges, range.begin),
+                         weft_times_count_before (track->times, track->n_edges, range.end) };
 }
 
 const WeftInstants *

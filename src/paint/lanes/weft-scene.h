@@ -12,6 +12,7 @@ G_BEGIN_DECLS
 
 /**
  * WeftScene:
+ * @rows: (nullable): only the overview does without
  * @chart: (nullable): with one, the axis is logical steps, and without one it is drawn time
  * @tint: (nullable): of the same trace; never together with a chart
  * @cone: (nullable): dims what is concurrent with an event
@@ -48,6 +49,11 @@ gboolean weft_scene_equal (const WeftScene *a, const WeftScene *b);
 WeftTime weft_scene_get_extent (const WeftScene *self);
 const WeftClock *weft_scene_get_clock (const WeftScene *self, WeftLaneId lane);
 const WeftTrack *weft_scene_get_track (const WeftScene *self, WeftLaneId lane, guint32 track);
+const WeftTrack *weft_scene_get_row_track (const WeftScene *self, const WeftRow *row);
+WeftRowRange weft_scene_find_edges (const WeftScene *self,
+                                    WeftLaneId lane,
+                                    const WeftTrack *track,
+                                    WeftRange view);
 const WeftInstants *weft_scene_get_instants (const WeftScene *self, WeftLaneId lane);
 const WeftTime *
 weft_scene_get_shown_endpoints (const WeftScene *self, WeftLaneId lane, guint32 *count);

@@ -20,6 +20,9 @@
 #define MOST_HOT_SPOTS 400
 #define ENDPOINTS_PER_HOT_SPOT 40
 
+/* Every move of the view asks for the time of its steps. */
+#define MOST_LANES_SEARCHED 2048
+
 enum
 {
   SHADE_COMPUTATION = 1,
@@ -52,6 +55,9 @@ struct _WeftStepChart
   Lane *lanes;
   double greatest;
   gboolean has_hot_spots;
+  WeftVector hot_lanes;
+  guint16 shades;
+  WeftRange *step_times; /* of each step's operations, if there are fewer steps than lanes */
   WeftColour colours[2][WEFT_N_CATEGORIES]; /* light and dark */
   char *scale_label;
 };
@@ -241,6 +247,33 @@ lay_out_lane (guint id, gpointer data)
 }
 
 static void
+widen (WeftRange *range, WeftTime begin, WeftTime end)
+{
+  *range = (WeftRange){ MIN (range->begin, begin), MAX (range->end, end) };
+}
+
+static void
+time_steps (WeftStepChart *self)
+{
+  const WeftCauses *causes = self->logical->causes;
+  gsize n_steps = weft_step_chart_get_extent (self) / WEFT_STEP_WIDTH;
+
+  self->step_times = weft_arena_array (self->arena, WeftRange, n_steps);
+  for (gsize step = 0; step < n_steps; step++)
+    self->step_times[step] = (WeftRange){ G_MAXINT64, G_MININT64 };
+
+  for (WeftLaneId id = 0; id < causes->n_lanes; id++)
+    for (guint32 row = 0; row < causes->lanes[id].count; row++)
+      {
+        WeftRange own = weft_lane_get_operation (weft_trace_get_lane (causes->trace, id), row);
+
+        widen (&self->step_times[self->lanes[id].positions[row] / WEFT_STEP_WIDTH],
+               weft_clock_to_drawn (causes->lanes[id].clock, own.begin),
+               weft_clock_to_drawn (causes->lanes[id].clock, own.end));
+      }
+}
+
+static void
 choose_colours (WeftStepChart *self, const WeftPalette *palette)
 {
   WeftColour *colours = self->colours[palette->is_dark];
@@ -294,6 +327,15 @@ weft_step_chart_new (WeftLogical *logical,
       n_hot_spots <= MIN (
           MOST_HOT_SPOTS,
           1 + weft_trace_get_counts (logical->causes->trace)->endpoints / ENDPOINTS_PER_HOT_SPOT);
+  for (WeftLaneId lane = 0; lane < n_lanes; lane++)
+    {
+      self->shades |= self->lanes[lane].track.categories;
+      if (self->has_hot_spots && self->lanes[lane].n_hot_spots > 0)
+        *weft_vector_push (&self->hot_lanes, WeftLaneId) = lane;
+    }
+
+  if (n_lanes > MOST_LANES_SEARCHED && logical->steps[kind]->count < n_lanes)
+    time_steps (self);
   self->scale_label = weft_trace_format_duration (logical->causes->trace, self->greatest);
   choose_colours (self, weft_palette_get (FALSE));
   choose_colours (self, weft_palette_get (TRUE));
@@ -315,6 +357,7 @@ weft_step_chart_finalize (gpointer data)
   weft_logical_unref (self->logical);
   g_clear_pointer (&self->filter, weft_criteria_unref);
   weft_arena_unref (self->arena);
+  weft_vector_clear (&self->hot_lanes);
   g_free (self->scale_label);
 }
 
@@ -369,6 +412,15 @@ weft_step_chart_get_linked_positions (const WeftStepChart *self, WeftLaneId lane
   return self->lanes[lane].linked_positions;
 }
 
+/* The few that have hot spots. */
+const WeftLaneId *
+weft_step_chart_get_hot_lanes (const WeftStepChart *self, guint *count)
+{
+  *count = self->hot_lanes.length;
+
+  return self->hot_lanes.data;
+}
+
 const WeftHotSpot *
 weft_step_chart_get_hot_spots (const WeftStepChart *self, WeftLaneId lane, guint32 *count)
 {
@@ -401,7 +453,6 @@ weft_step_chart_list_legend (const WeftStepChart *self, const WeftPalette *palet
                                         N_ ("Lateness, square-root scale: 0"),
                                         N_ ("Differential lateness: 0") };
   const WeftColour *colours = weft_step_chart_get_colours (self, palette);
-  guint16 present = 0;
 
   if (self->colouring != WEFT_COLOURING_OPERATION)
     {
@@ -415,9 +466,7 @@ weft_step_chart_list_legend (const WeftStepChart *self, const WeftPalette *palet
       return;
     }
 
-  for (WeftLaneId lane = 0; lane < self->logical->causes->n_lanes; lane++)
-    present |= self->lanes[lane].track.categories;
-  WEFT_FOREACH_CATEGORY (shade, present)
+  WEFT_FOREACH_CATEGORY (shade, self->shades)
     g_array_append_vals (
         entries, &(WeftLegendEntry){ .colour = colours[shade], .label = _ (shades[shade]) }, 1);
 }
@@ -465,12 +514,6 @@ weft_step_chart_get_concurrent (const WeftStepChart *self, const WeftCone *cone,
   };
 }
 
-static void
-widen (WeftRange *range, WeftTime begin, WeftTime end)
-{
-  *range = (WeftRange){ MIN (range->begin, begin), MAX (range->end, end) };
-}
-
 /* The steps of the endpoints in a range of drawn time; if there are none, of the next ones. */
 WeftRange
 weft_step_chart_from_times (const WeftStepChart *self, WeftRange times)
@@ -504,14 +547,22 @@ weft_step_chart_to_times (const WeftStepChart *self, WeftRange positions)
 {
   const WeftCauses *causes = self->logical->causes;
   WeftRange times = { G_MAXINT64, G_MININT64 };
+  WeftTime begin = positions.begin - WEFT_STEP_WIDTH / 2;
+  WeftTime beyond = positions.end + WEFT_STEP_WIDTH / 2;
 
-  for (WeftLaneId id = 0; id < causes->n_lanes; id++)
+  for (WeftTime step = MAX (begin + WEFT_STEP_WIDTH - 1, 0) / WEFT_STEP_WIDTH;
+       self->step_times != NULL
+       && step * WEFT_STEP_WIDTH < MIN (beyond, weft_step_chart_get_extent (self));
+       step++)
+    widen (&times, self->step_times[step].begin, self->step_times[step].end);
+
+  for (WeftLaneId id = 0; self->step_times == NULL && id < causes->n_lanes; id++)
     {
       const WeftLane *lane = weft_trace_get_lane (causes->trace, id);
-      guint32 first = weft_times_count_before (self->lanes[id].positions, lane->endpoints.count,
-                                               positions.begin - WEFT_STEP_WIDTH / 2);
-      guint32 end = weft_times_count_before (self->lanes[id].positions, lane->endpoints.count,
-                                             positions.end + WEFT_STEP_WIDTH / 2);
+      guint32 first =
+          weft_times_count_before (self->lanes[id].positions, lane->endpoints.count, begin);
+      guint32 end =
+          weft_times_count_before (self->lanes[id].positions, lane->endpoints.count, beyond);
 
       if (first < end)
         widen (&times,

@@ -52,6 +52,7 @@ const WeftCriteria *weft_step_chart_get_filter (const WeftStepChart *self);
 gboolean weft_step_chart_shows (const WeftStepChart *self, WeftEndpointRef endpoint);
 const WeftTime *
 weft_step_chart_get_linked_positions (const WeftStepChart *self, WeftLaneId lane, guint32 *count);
+const WeftLaneId *weft_step_chart_get_hot_lanes (const WeftStepChart *self, guint *count);
 const WeftHotSpot *
 weft_step_chart_get_hot_spots (const WeftStepChart *self, WeftLaneId lane, guint32 *count);
 WeftCategory
