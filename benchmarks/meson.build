@@ -24,6 +24,7 @@ benchmarks = {
   'diagnose': [generate_trace],
   'draw-graphs': [measure_graphs],
   'linearity': [],
+  'indexes': [generate_trace, weft_mpi],
   'logical-time': [generate_trace],
   'load-graphs': [measure_first_graph],
   'queries': [generate_trace],
@@ -54,6 +55,13 @@ foreach name, programs : benchmarks
     args: files(name + '.py'),
     env: {
       'PYTHONDONTWRITEBYTECODE': '1',
+      'GSETTINGS_BACKEND': 'memory',
+      # Without this, every round after the first would read the index that the first has left.
+      'WEFT_CACHE_LIMIT': '0',
+      'XDG_CACHE_HOME': meson.current_build_dir() / 'user',
+      'XDG_CONFIG_HOME': meson.current_build_dir() / 'user',
+      'XDG_DATA_HOME': meson.current_build_dir() / 'user',
+      'XDG_STATE_HOME': meson.current_build_dir() / 'user',
       'WEFT_BENCHMARK_BUILD': meson.current_build_dir(),
       'WEFT_CLI': weft_cli.full_path(),
     },

@@ -82,16 +82,12 @@ gather_constraints (guint id, gpointer data)
 }
 
 static void
-set_up (System *self, guint32 n_rows)
+count_collectives (System *self, guint32 n_rows)
 {
   WeftTrace *trace = self->causes->trace;
 
   self->n_rows = n_rows;
   self->size = 1;
-  weft_parallel_for (self->causes->n_lanes, gather_constraints, self);
-
-  for (WeftLaneId lane = 0; lane < self->causes->n_lanes; lane++)
-    self->size += self->constraints[lane].length;
   for (guint32 id = 0; id < weft_trace_get_n_collectives (trace); id++)
     {
       WeftCollective collective = weft_trace_get_collective (trace, id);
@@ -99,6 +95,15 @@ set_up (System *self, guint32 n_rows)
       self->size += collective.members[0].row < n_rows ? collective.n_members : 1;
       self->most_members = MAX (self->most_members, collective.n_members);
     }
+}
+
+static void
+set_up (System *self, guint32 n_rows)
+{
+  count_collectives (self, n_rows);
+  weft_parallel_for (self->causes->n_lanes, gather_constraints, self);
+  for (WeftLaneId lane = 0; lane < self->causes->n_lanes; lane++)
+    self->size += self->constraints[lane].length;
 }
 
 static gboolean
@@ -254,6 +259,13 @@ _weft_find_shifts (const WeftCauses *causes, WeftTime *shifts)
   System self = { .causes = causes, .constraints = constraints };
   WeftShiftsResult result = WEFT_SHIFTS_NEEDLESS;
 
+  /* Matching has already looked at every link. */
+  count_collectives (&self, G_MAXUINT32);
+  if (weft_trace_get_counts (causes->trace)->backward_links == 0
+      && !relax_collectives (&self, shifts))
+    return result;
+
+  memset (shifts, 0, causes->n_lanes * sizeof *shifts);
   set_up (&self, G_MAXUINT32);
   if (relax (&self, shifts, 0))
     {

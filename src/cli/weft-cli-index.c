@@ -45,6 +45,7 @@ choose_place (Indexing *self, GError **error)
   g_autoptr (GError) problem = NULL;
   g_autofree char *warning = NULL;
 
+  weft_survey_measure (self->survey);
   if (!self->wants_cache && begin (self, weft_survey_dup_index_path (self->survey), &problem))
     return TRUE;
 

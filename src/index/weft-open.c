@@ -251,6 +251,8 @@ weft_open (GFile *const *inputs,
   if (survey == NULL || (options->cursor != NULL && survey->loader->read_records != NULL))
     return load_here (inputs, n_inputs, options, cancellable, error);
 
+  if (!policy->ignores_indexes)
+    weft_survey_measure (survey);
   own.offers = offers;
   self.isolates = policy->isolates && (survey->loader->flags & WEFT_LOADER_MAY_CRASH) != 0;
   trace = policy->ignores_indexes ? load_into_memory (&self, &problem)

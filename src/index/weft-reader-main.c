@@ -104,7 +104,6 @@ parse_arguments (char **argv, GError **error)
                           .options = options },
       error);
 
-  /* A trace that is still being written has changed since, and is shown all the same. */
   if (survey != NULL)
     survey->fingerprint = g_ascii_strtoull (argv[ARGUMENT_FINGERPRINT], NULL, 10);
 

@@ -70,10 +70,15 @@ measure_batch (guint batch, gpointer data)
   g_mutex_unlock (&self->mutex);
 }
 
-static void
-measure_files (WeftSurvey *self)
+/* Adds the other files of a trace of many, and fills in the size and the fingerprint. It asks the
+ * file system about each, so only one process of a team does it. */
+void
+weft_survey_measure (WeftSurvey *self)
 {
   Measuring measuring = { .files = self->files };
+
+  if (self->loader->list_parts != NULL)
+    self->loader->list_parts (self->anchor, self->files);
 
   g_mutex_init (&measuring.mutex);
   weft_parallel_for ((self->files->len + FILES_PER_BATCH - 1) / FILES_PER_BATCH, measure_batch,
@@ -138,11 +143,11 @@ find_loader (WeftSurvey *self, GArray *listed, GError **error)
         }
 
       self->loader = input->loader;
+      self->anchor = g_object_ref (input->source);
+      weft_source_close (self->anchor);
       if (self->loader->find_anchor != NULL && self->loader->list_parts == NULL)
         return weft_fail (error, WEFT_ERROR_UNSUPPORTED, _ ("This input (%s) cannot be indexed"),
                           _ (self->loader->title));
-      if (self->loader->list_parts != NULL)
-        self->loader->list_parts (input->source, self->files);
       return TRUE;
     }
 
@@ -163,11 +168,9 @@ find_files (WeftSurvey *self, GError **error)
   if (listed == NULL || !find_loader (self, listed, error))
     return FALSE;
 
-  /* First, so that their places do not depend on the order of a folder. */
   for (guint i = 0; i < listed->len; i++)
-    g_ptr_array_insert (
-        self->files, i,
-        g_file_get_path (weft_source_get_file (g_array_index (listed, WeftInput, i).source)));
+    g_ptr_array_add (self->files, g_file_get_path (weft_source_get_file (
+                                      g_array_index (listed, WeftInput, i).source)));
 
   /* A trace of many files has one index, by whichever of them it is opened. */
   if (listed->len == 1)
@@ -205,7 +208,6 @@ weft_survey_new (GFile *const *inputs,
     return NULL;
 
   self->variant = find_variant (self);
-  measure_files (self);
 
   return g_steal_pointer (&self);
 }
@@ -224,6 +226,7 @@ weft_survey_finalize (gpointer data)
   g_ptr_array_unref (self->inputs);
   g_ptr_array_unref (self->files);
   g_hash_table_unref (self->options);
+  g_clear_object (&self->anchor);
   g_free (self->format);
   g_free (self->path);
 }
@@ -242,7 +245,11 @@ weft_survey_is_current (const WeftSurvey *self)
       (GFile *const *) self->inputs->pdata, self->inputs->len,
       &(WeftLoadOptions){ .format = self->format, .options = self->options }, NULL);
 
-  return again != NULL && again->fingerprint == self->fingerprint;
+  if (again == NULL)
+    return FALSE;
+  weft_survey_measure (again);
+
+  return again->fingerprint == self->fingerprint;
 }
 
 /**

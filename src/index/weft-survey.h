@@ -9,13 +9,15 @@ G_BEGIN_DECLS
  * @inputs: (element-type GFile): as the user named them
  * @format: (nullable): as in #WeftLoadOptions
  * @options: (element-type utf8 utf8): for the loader
+ * @anchor: the first input that @loader takes
  * @path: of the file or folder that stands for all the inputs, with no links in it
  * @variant: tells this load from others of @path, such as with other options; 0 for a plain one
  * @files: (element-type filename): every file that the load reads
  * @size: of those together
  * @fingerprint: changes when any of them does
  *
- * What a load would read, found without reading it.
+ * What a load would read, found without reading it. The last three fields are whole only after
+ * weft_survey_measure().
  */
 typedef struct
 {
@@ -23,6 +25,7 @@ typedef struct
   char *format;
   GHashTable *options;
   const WeftLoader *loader;
+  WeftSource *anchor;
   char *path;
   guint64 variant;
   GPtrArray *files;
@@ -37,6 +40,7 @@ WeftSurvey *weft_survey_new (GFile *const *inputs,
 WeftSurvey *weft_survey_ref (WeftSurvey *self);
 void weft_survey_unref (WeftSurvey *self);
 
+void weft_survey_measure (WeftSurvey *self);
 gboolean weft_survey_is_current (const WeftSurvey *self);
 char *weft_survey_dup_index_path (const WeftSurvey *self);
 

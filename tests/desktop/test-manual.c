@@ -8,6 +8,7 @@
 #include "support/weft-test.h"
 
 #define INPUTS "tests/fixtures/manual/inputs.txt"
+#define SAMPLES "data/samples"
 
 static GPtrArray *pages;
 static GHashTable *helps; /* by command */
@@ -212,9 +213,11 @@ read_helps (void)
     }
 }
 
+/* The samples are a copy, since an index is written beside its trace. */
 static void
 link_inputs (void)
 {
+  g_autofree char *samples = weft_test_copy_folder (SAMPLES);
   g_autofree char *table = read_source (INPUTS);
   g_auto (GStrv) lines = find_all ("^([^#\n].*)", table);
 
@@ -223,7 +226,9 @@ link_inputs (void)
     {
       g_auto (GStrv) names = g_strsplit (*line, " ", 2);
       g_autofree char *name = weft_test_scratch_path (names[0]);
-      g_autofree char *target = weft_test_source_path (names[1]);
+      g_autofree char *target = g_str_has_prefix (names[1], SAMPLES)
+                                    ? g_strconcat (samples, names[1] + strlen (SAMPLES), NULL)
+                                    : weft_test_source_path (names[1]);
       g_autofree char *folder = g_path_get_dirname (name);
 
       g_mkdir_with_parents (folder, 0700);

@@ -56,8 +56,11 @@ static WeftSurvey *
 survey_of (const char *input)
 {
   g_autoptr (GFile) file = g_file_new_for_path (input);
+  WeftSurvey *survey = weft_survey_new (&file, 1, &(WeftLoadOptions){ 0 }, NULL);
 
-  return weft_survey_new (&file, 1, &(WeftLoadOptions){ 0 }, NULL);
+  weft_survey_measure (survey);
+
+  return survey;
 }
 
 static void

@@ -1,0 +1,98 @@
+"""Building an index of 100 million events, alone and with MPI, and opening it again.
+
+WEFT_BENCHMARK_MILLIONS sets another size. The trace takes 14 bytes an event, and so does its index.
+"""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from harness import BUILD, ROUNDS, WEFT_CLI, Command, Report, generated_trace, measure
+
+WITH_DISPLAY = Path(__file__).resolve().parent.parent / "tests" / "support" / "with-display"
+MILLIONS = int(os.environ.get("WEFT_BENCHMARK_MILLIONS", "100"))
+
+
+def index_command(anchor: Path) -> Command:
+    return [WEFT_CLI, "index", "--force", anchor]
+
+
+def index_of(anchor: Path) -> Path:
+    return anchor.with_name(anchor.name + ".weft-index")
+
+
+def peak_anonymous_bytes(command: Command) -> int:
+    """The most memory without a file behind it, looked at every 5 ms."""
+    peak = 0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
+            sizes = (line.split()[1] for line in lines if line.startswith(("RssAnon", "RssShmem")))
+            peak = max(peak, 1024 * sum(map(int, sizes)))
+            time.sleep(0.005)
+    if process.returncode != 0:
+        sys.exit("the index could not be built")
+    return peak
+
+
+def check_size_and_memory(report: Report, title: str, anchor: Path) -> None:
+    peak = peak_anonymous_bytes(index_command(anchor))
+    records = json.loads(subprocess.check_output([WEFT_CLI, "info", "--json", anchor]))["records"]
+    report.check(f"{title}, MB not reclaimable", peak / 1e6, 1000)
+    report.check(f"{title}, bytes a record", index_of(anchor).stat().st_size / records, 20)
+
+
+def check_window(report: Report, title: str, anchor: Path) -> None:
+    def time_first_frame() -> float:
+        script = 'python3 -c "import time; print(time.monotonic())" && exec "$@"'
+        command = [WITH_DISPLAY, "sh", "-c", script, "sh", BUILD / "first-frame", anchor]
+        start, painted = subprocess.check_output(command).split()
+        return int(painted) / 1e6 - float(start)
+
+    seconds = statistics.median([time_first_frame() for _ in range(ROUNDS + 1)][1:])
+    report.check(f"{title}, first frame in s", seconds, 0.3)
+
+    command = [WITH_DISPLAY, BUILD / "measure-frames", anchor, "timeline"]
+    times = json.loads(subprocess.check_output(command))
+    exact = f"{times['sharp_share']:.0%} exact at once"
+    report.check(f"{title}, 99% of frames in ms", times["frame_99"], 16, exact)
+
+
+def check_ranks(report: Report, anchor: Path) -> None:
+    os.environ |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+    launch = ["mpirun", "--use-hwthread-cpus", "--bind-to", "hwthread", "-n"]
+    one, two = measure(*([*launch, count, *index_command(anchor)] for count in ("1", "2")))
+    detail = f"{one.seconds / two.seconds:.2f} times as fast: {two.seconds:.2f} s"
+    report.check("two ranks against one, time ratio", two.seconds / one.seconds, 1 / 1.6, detail)
+
+
+def main() -> int:
+    report = Report()
+    for shape, lanes in (("halo", 64), ("irregular", 64), ("halo", 4096)):
+        anchor = generated_trace(shape, "otf2", MILLIONS, lanes)
+        title = f"{shape} {MILLIONS}M x {lanes}"
+        report.compare(title, index_command(anchor), ["otf2-print", "--silent", anchor], 0.75)
+        check_size_and_memory(report, title, anchor)
+        if (BUILD / "first-frame").exists():
+            check_window(report, title, anchor)
+        if shape == "halo" and lanes == 64 and shutil.which("mpirun"):
+            check_ranks(report, anchor)
+        index_of(anchor).unlink()
+
+    # What is hardest on memory: lanes that cannot be built in it, and clocks that need a sweep.
+    for title, anchor in (
+        ("two huge lanes", generated_trace("halo", "otf2", MILLIONS, 2)),
+        ("drifting clocks", generated_trace("halo", "otf2", MILLIONS, 64, 50000, 100)),
+    ):
+        check_size_and_memory(report, title, anchor)
+        index_of(anchor).unlink()
+    return report.finish()
+
+
+if __name__ == "__main__":
+    sys.exit(main())
