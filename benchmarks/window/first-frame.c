@@ -14,7 +14,7 @@ on_painted (WeftWindow *window)
   WeftWorkspace *workspace = weft_window_get_workspace (window);
 
   if (workspace != NULL && !weft_window_is_loading (window)
-      && weft_lane_canvas_is_sharp (weft_lane_view_get_canvas (
+      && weft_lane_canvas_is_current (weft_lane_view_get_canvas (
           WEFT_LANE_VIEW (weft_workspace_get_view (workspace, "timeline")))))
     report_first_frame ();
 }
