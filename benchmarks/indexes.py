@@ -58,9 +58,9 @@ def check_window(report: Report, title: str, anchor: Path) -> None:
     report.check(f"{title}, first frame in s", seconds, 0.3)
 
     command = [WITH_DISPLAY, BUILD / "measure-frames", anchor, "timeline"]
-    times = json.loads(subprocess.check_output(command))
-    exact = f"{times['sharp_share']:.0%} exact at once"
-    report.check(f"{title}, 99% of frames in ms", times["frame_99"], 16, exact)
+    times = json.loads(subprocess.check_output(command))["zoom and pan"]
+    exact = f"{times['sharp']:.0%} exact at once"
+    report.check(f"{title}, 99% of frames in ms", times["99"], 16, exact)
 
 
 def check_ranks(report: Report, anchor: Path) -> None:

@@ -7,5 +7,5 @@ programs = {
     'sources': files('../otf/lane-dump.c', '../otf/scratch-archive.c'),
     'dependencies': dependency('otf2'),
   },
-  'findings-in-window': {'window': true},
+  'findings-in-window': scripted + {'window': true},
 }

@@ -1,10 +1,11 @@
 #include "config.h"
 
 #include "app/findings/weft-diagnosis-bar.h"
+#include "app/findings/weft-diagnostician.h"
+#include "findings/script.h"
 #include "window/lanes.h"
 
 #define LATE "data/samples/eztrace-late"
-#define MILLISECOND 1e6
 #define FINDING                                                                                    \
   "P#2 (rank 2) spent 400 ms longer in step 5; 5 ranks waited 2.00 s in total. The time passed "   \
   "before "                                                                                        \
@@ -120,12 +121,35 @@ test_figures_and_profile (void)
   weft_test_window_close (window);
 }
 
+static void
+test_large_trace_waits_to_be_asked (void)
+{
+  Script script = script_begin (2, SCRIPT_RANKS);
+  g_autoptr (WeftTrace) trace = NULL;
+  g_autoptr (WeftSession) session = NULL;
+  WeftDiagnostician *diagnostician;
+
+  script_work (&script, 0, MILLISECOND);
+  script_synchronous_send (&script, 0, 1);
+  weft_builder_count_records (script.builder, 100000000);
+  trace = script_finish (&script);
+  session = weft_session_new (trace);
+  diagnostician = weft_diagnostician_for_session (session);
+  g_assert_true (weft_diagnostician_is_deferred (diagnostician));
+  g_assert_false (weft_diagnostician_is_busy (diagnostician));
+
+  g_object_set (diagnostician, "shows-path", TRUE, NULL);
+  weft_test_wait_for (weft_diagnostician_get_diagnosis (diagnostician) != NULL);
+  g_assert_false (weft_diagnostician_is_deferred (diagnostician));
+}
+
 int
 main (int argc, char **argv)
 {
   weft_test_window_init (&argc, &argv);
 
   g_test_add_func ("/findings/window/click-a-finding", test_click_a_finding);
+  g_test_add_func ("/findings/window/large-trace", test_large_trace_waits_to_be_asked);
   g_test_add_func ("/findings/window/overlays", test_overlays);
   g_test_add_func ("/findings/window/figures-and-profile", test_figures_and_profile);
 

@@ -177,12 +177,56 @@ test_draft_has_the_shape (void)
     }
 }
 
+/* Every lane but the last sends to itself at 100, 200 and so on, and the last a little later. */
+static WeftStepChart *
+build_chart (guint n_lanes)
+{
+  g_autoptr (WeftBuilder) builder = weft_builder_new ("steps");
+  WeftScopeId scope =
+      weft_catalog_add_scope (weft_builder_get_catalog (builder), &(WeftScope){ 0 });
+  g_autoptr (WeftTrace) trace = NULL;
+  g_autoptr (WeftLogical) logical = NULL;
+
+  for (guint i = 0; i < n_lanes; i++)
+    {
+      WeftLaneBuilder *lane = weft_builder_open_lane (
+          builder, weft_builder_add_lane (builder, &(WeftLaneInfo) WEFT_LANE_INFO_INIT));
+
+      for (WeftTime time = i + 1 == n_lanes ? 107 : 100; time < 900; time += 100)
+        weft_lane_builder_link (lane, time, lane, time + 50, scope, i * 1000 + time);
+      weft_builder_close_lane (builder, lane);
+    }
+
+  trace = weft_builder_finish (builder, NULL);
+  logical = weft_logical_new (trace, NULL);
+
+  return weft_step_chart_new (logical, WEFT_STEPS_LAMPORT, WEFT_COLOURING_OPERATION, NULL);
+}
+
+/* With many lanes a table answers, and with few the lanes are searched. */
+static void
+test_times_of_steps (void)
+{
+  g_autoptr (WeftStepChart) few = build_chart (2);
+  g_autoptr (WeftStepChart) many = build_chart (3000);
+
+  for (WeftRange range = { -9, 0 }; range.begin < weft_step_chart_get_extent (few); range.begin++)
+    for (range.end = range.begin; range.end < weft_step_chart_get_extent (few) + 9; range.end++)
+      {
+        g_assert_cmpint (weft_step_chart_to_times (many, range).begin, ==,
+                         weft_step_chart_to_times (few, range).begin);
+        g_assert_cmpint (weft_step_chart_to_times (many, range).end, ==,
+                         weft_step_chart_to_times (few, range).end);
+      }
+}
+
 int
 main (int argc, char **argv)
 {
   weft_test_init (&argc, &argv);
 
   g_test_add_func ("/sheets/random-views", test_random_views);
+  g_test_add_func ("/sheets/times-of-steps", test_times_of_steps);
   g_test_add_func ("/sheets/draft", test_draft_has_the_shape);
 
   return g_test_run ();
