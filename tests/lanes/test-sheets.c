@@ -177,6 +177,46 @@ test_draft_has_the_shape (void)
     }
 }
 
+/* One long link passes over very many short ones. */
+static void
+test_long_link_is_found (void)
+{
+  const WeftTime end = 4000000;
+  g_autoptr (WeftBuilder) builder = weft_builder_new ("links");
+  WeftScopeId scope =
+      weft_catalog_add_scope (weft_builder_get_catalog (builder), &(WeftScope){ 0 });
+  WeftLaneBuilder *lane = weft_builder_open_lane (
+      builder, weft_builder_add_lane (builder, &(WeftLaneInfo) WEFT_LANE_INFO_INIT));
+  g_autoptr (GAsyncQueue) calls = g_async_queue_new ();
+  g_autoptr (WeftPlotter) hurried = weft_plotter_new ();
+  g_auto (WeftArrangement) arrangement = { 0 };
+  g_auto (WeftScene) scene = { .palette = weft_palette_get (FALSE),
+                               .viewport = { end - 100001, 100, WIDTH, HEIGHT, 0, HEIGHT } };
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
+  cairo_t *cr = cairo_create (surface);
+
+  for (WeftTime time = 0; time < end; time += 10)
+    weft_lane_builder_link (lane, time, lane, time == end / 2 ? end : time + 5, scope, time);
+  scene.trace = weft_builder_finish (builder, NULL);
+  weft_arrangement_init (&arrangement);
+  scene.rows = weft_row_list_new (scene.trace, &arrangement);
+  weft_plotter_hurry (hurried, announce, calls);
+
+  do
+    {
+      g_auto (WeftPlot) plot = { 0 };
+
+      weft_plotter_paint (hurried, &scene, cr, &plot);
+      g_assert_cmpuint (plot.arrows->len, >=, plot.is_draft ? 10 : 11);
+      g_assert_cmpuint (plot.arrows->len, <=, 11);
+      g_assert_cmpint (g_async_queue_length (calls), ==, plot.is_draft);
+    }
+  while (g_async_queue_try_pop (calls) != NULL);
+
+  cairo_destroy (cr);
+  cairo_surface_destroy (surface);
+}
+
 /* Every lane but the last sends to itself at 100, 200 and so on, and the last a little later. */
 static WeftStepChart *
 build_chart (guint n_lanes)
@@ -227,6 +267,7 @@ main (int argc, char **argv)
 
   g_test_add_func ("/sheets/random-views", test_random_views);
   g_test_add_func ("/sheets/times-of-steps", test_times_of_steps);
+  g_test_add_func ("/sheets/long-link", test_long_link_is_found);
   g_test_add_func ("/sheets/draft", test_draft_has_the_shape);
 
   return g_test_run ();

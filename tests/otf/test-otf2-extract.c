@@ -449,7 +449,7 @@ test_failure_keeps_the_old (void)
       g_assert_error (error, G_IO_ERROR, G_IO_ERROR_FAILED);
       assert_dump (print (anchor), before);
       for (const char *name; (name = g_dir_read_name (listing)) != NULL;)
-        g_assert_cmpint (name[0], !=, '.');
+        g_assert_false (g_str_has_prefix (name, "."));
     }
 }
 

@@ -30,7 +30,7 @@ struct _WeftFrameRenderer
   gboolean is_painting;
   gboolean is_awaited;
   gboolean was_draft;
-  gboolean has_new_sheet; /* since the last picture was begun */
+  gboolean can_improve; /* since the last picture was begun */
   gboolean is_closing;
   gint64 last_duration;
   guint redraw_id;
@@ -73,18 +73,18 @@ queue_requested (WeftFrameRenderer *self)
 static void
 improve_draft (WeftFrameRenderer *self)
 {
-  if (self->was_draft && self->has_new_sheet && !self->is_painting && self->waiting == NULL
+  if (self->was_draft && self->can_improve && !self->is_painting && self->waiting == NULL
       && !self->is_closing)
     queue_requested (self);
 }
 
 static void
-on_sheet_ready (gpointer data)
+on_ready (gpointer data)
 {
   WeftFrameRenderer *self = data;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
-  self->has_new_sheet = TRUE;
+  self->can_improve = TRUE;
   improve_draft (self);
 }
 
@@ -98,7 +98,7 @@ paint_frame (WeftFrameRenderer *self, WeftPlotFrame *frame)
   if (self->plotter == NULL)
     {
       self->plotter = weft_plotter_new ();
-      weft_plotter_hurry (self->plotter, on_sheet_ready, self);
+      weft_plotter_hurry (self->plotter, on_ready, self);
       weft_thread_step_back (NICENESS);
     }
 
@@ -122,7 +122,7 @@ paint_waiting (gpointer ticket, gpointer data)
   g_mutex_lock (&self->mutex);
   frame = g_steal_pointer (&self->waiting);
   self->is_painting = frame != NULL;
-  self->has_new_sheet &= frame == NULL;
+  self->can_improve &= frame == NULL;
   g_mutex_unlock (&self->mutex);
   if (frame == NULL)
     return;

@@ -14,6 +14,9 @@
 /* With more lanes in view, even counting their endpoints would take a frame. */
 #define MAX_LANES 8192
 
+/* In endpoints of a lane. */
+#define NEAR 64
+
 /* Lines end this far outside of the view, so that no head shows where they were cut. */
 #define OVERSHOOT 16
 
@@ -30,6 +33,8 @@ typedef struct
   WeftRange view;
   double ink;
   double most_ink;
+  GTimeSpan patience;
+  gboolean is_draft;
   WeftIdMap last_members; /* by collective, the last of its arrows */
 } Collector;
 
@@ -198,25 +203,52 @@ is_within_budget (const Collector *self)
   return self->arrows->len <= MAX_ENDPOINTS && self->ink <= self->most_ink;
 }
 
+/* How many endpoints from @first on have no link that could be in view. Of those whose reach is not
+ * known yet, only the nearest are looked at. */
+static guint32
+count_out_of_reach (const Collector *self,
+                    const WeftReaches *reaches,
+                    WeftRowRange in_view,
+                    guint32 first)
+{
+  const guint32 strides[] = { WEFT_WIDE_REACH_STRIDE, WEFT_REACH_STRIDE };
+  const WeftRange *const ranges[] = { reaches->wide, reaches->narrow };
+
+  if (first >= reaches->n_measured && first >= (guint64) in_view.end + NEAR)
+    return G_MAXUINT32;
+  if (first >= reaches->n_measured)
+    return (MAX (in_view.first, (guint64) first + NEAR) - NEAR - first) / WEFT_REACH_STRIDE
+           * WEFT_REACH_STRIDE;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (strides); i++)
+    if (first % strides[i] == 0
+        && (((guint64) first + strides[i] <= in_view.first
+             && ranges[i][first / strides[i]].end < self->view.begin)
+            || (first >= in_view.end && ranges[i][first / strides[i]].begin > self->view.end)))
+      return strides[i];
+
+  return 0;
+}
+
 static void
 add_lane (Collector *self, WeftPlotCache *cache, WeftLaneId lane)
 {
   guint32 count = weft_trace_get_lane (self->scene->trace, lane)->endpoints.count;
   const WeftEndpointRef *partners = weft_trace_get_partners (self->scene->trace, lane);
-  const WeftRange *reaches = weft_plot_cache_get_reaches (cache, self->scene, lane);
+  const WeftReaches *reaches =
+      weft_plot_cache_get_reaches (cache, self->scene, lane, &self->patience);
   WeftRange view = self->view;
   WeftRowRange in_view = get_endpoints_in_view (
       self, lane, weft_scene_get_endpoint_positions (self->scene, lane), count);
   const WeftCriteria *filter = weft_scene_get_filter (self->scene);
 
-  for (guint32 first = 0; first < count && is_within_budget (self);
-       first += MIN (WEFT_REACH_STRIDE, count - first))
+  self->is_draft |= reaches->n_measured < count;
+  for (guint32 first = 0, end; first < count && is_within_budget (self); first = end)
     {
-      const WeftRange *reach = &reaches[first / WEFT_REACH_STRIDE];
-      guint32 end = first + MIN (WEFT_REACH_STRIDE, count - first);
+      guint32 n_skipped = count_out_of_reach (self, reaches, in_view, first);
 
-      if ((end <= in_view.first && reach->end < view.begin)
-          || (first >= in_view.end && reach->begin > view.end))
+      end = first + MIN (MAX (n_skipped, WEFT_REACH_STRIDE), count - first);
+      if (n_skipped > 0)
         continue;
 
       for (guint32 row = first; row < end; row++)
@@ -282,14 +314,19 @@ _weft_scene_list_visible_lanes (const WeftScene *scene)
   return lanes;
 }
 
-/* Returns %FALSE, and no arrows, if there would be too many. */
+/* Returns %FALSE, and no arrows, if there would be too many. After @patience it makes a draft,
+ * which may lack long links that have neither end in view. */
 gboolean
-_weft_collect_arrows (const WeftScene *scene, WeftPlotCache *cache, WeftPlot *plot)
+_weft_collect_arrows (const WeftScene *scene,
+                      WeftPlotCache *cache,
+                      GTimeSpan patience,
+                      WeftPlot *plot)
 {
   g_autoptr (GArray) lanes = NULL;
   Collector self = {
     .scene = scene,
     .arrows = plot->arrows,
+    .patience = patience,
     .view = weft_viewport_get_range (&scene->viewport),
     .most_ink = MAX_INK * scene->viewport.width
                 * MIN (scene->viewport.height, scene->rows->height * scene->viewport.row_height),
@@ -320,7 +357,10 @@ _weft_collect_arrows (const WeftScene *scene, WeftPlotCache *cache, WeftPlot *pl
   weft_id_map_clear (&self.last_members);
 
   if (n_endpoints <= MAX_ENDPOINTS && is_within_budget (&self))
-    return TRUE;
+    {
+      plot->is_draft = self.is_draft;
+      return TRUE;
+    }
 
   plot->is_crowded = TRUE;
   plot->n_endpoints = MAX (n_endpoints, plot->arrows->len);

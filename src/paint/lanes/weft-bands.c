@@ -23,8 +23,11 @@ find_row (const WeftScene *self, double scale, WeftRowRange run, double line)
     return guess;
 
   for (guint32 count = run.end - run.first; count > 0; count /= 2)
-    if (get_line (self, scale, rows[run.first + count / 2].top) < line)
-      run.first += count - count / 2;
+    {
+      const WeftRow *middle = &rows[run.first + count / 2];
+
+      run.first += get_line (self, scale, middle->top) < line ? count - count / 2 : 0;
+    }
 
   return run.first;
 }

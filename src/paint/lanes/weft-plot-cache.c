@@ -116,51 +116,69 @@ weft_plot_cache_get_track (WeftPlotCache *self, const WeftScene *scene, const We
   return row->kind == WEFT_ROW_LEVEL && track != NULL ? get_level (self, track, row->level) : track;
 }
 
-static WeftRange *
-measure_reaches (const WeftScene *scene, WeftLaneId lane, WeftArena *arena)
+static void
+widen (WeftRange *reaches, guint32 stride, guint32 row, WeftRange times)
 {
-  guint32 count = weft_trace_get_lane (scene->trace, lane)->endpoints.count;
+  WeftRange *own = &reaches[row / stride];
+
+  *own = row % stride == 0
+             ? times
+             : (WeftRange){ MIN (own->begin, times.begin), MAX (own->end, times.end) };
+}
+
+static void
+measure_wide_stride (WeftReaches *self, const WeftScene *scene, WeftLaneId lane, guint32 count)
+{
   const WeftEndpointRef *partners = weft_trace_get_partners (scene->trace, lane);
-  WeftRange *reaches = weft_arena_array (arena, WeftRange, count / WEFT_REACH_STRIDE + 1);
+  guint32 row = self->n_measured;
 
-  for (guint32 row = 0; row < count; row++)
+  for (self->n_measured += MIN (WEFT_WIDE_REACH_STRIDE, count - row); row < self->n_measured; row++)
     {
-      WeftRange *reach = &reaches[row / WEFT_REACH_STRIDE];
       WeftEndpointRef other = partners[row];
+      WeftRange times = { G_MAXINT64, G_MININT64 };
 
-      if (row % WEFT_REACH_STRIDE == 0)
-        *reach = (WeftRange){ G_MAXINT64, G_MININT64 };
       if (weft_partner_is_endpoint (other))
-        {
-          WeftTime time = weft_clock_to_drawn (
-              weft_scene_get_clock (scene, other.lane),
-              weft_scene_get_endpoint_positions (scene, other.lane)[other.row]);
+        times.begin = times.end =
+            weft_clock_to_drawn (weft_scene_get_clock (scene, other.lane),
+                                 weft_scene_get_endpoint_positions (scene, other.lane)[other.row]);
 
-          reach->begin = MIN (reach->begin, time);
-          reach->end = MAX (reach->end, time);
-        }
+      widen (self->narrow, WEFT_REACH_STRIDE, row, times);
+      widen (self->wide, WEFT_WIDE_REACH_STRIDE, row, times);
     }
-
-  return reaches;
 }
 
 /**
  * weft_plot_cache_get_reaches:
+ * @scene: its trace has to be final
+ * @patience: (inout): the time that is left for measuring. The rest waits for the next call
  *
- * These find the links that cross the view with neither end in it. The trace has to be final.
- *
- * Returns: (transfer none): for each stride of the lane's endpoints, where their partners are
+ * Returns: (transfer none)
  */
-const WeftRange *
-weft_plot_cache_get_reaches (WeftPlotCache *self, const WeftScene *scene, WeftLaneId lane)
+const WeftReaches *
+weft_plot_cache_get_reaches (WeftPlotCache *self,
+                             const WeftScene *scene,
+                             WeftLaneId lane,
+                             GTimeSpan *patience)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
-  WeftRange *reaches = g_hash_table_lookup (self->reaches, GUINT_TO_POINTER (lane));
+  WeftReaches *reaches = g_hash_table_lookup (self->reaches, GUINT_TO_POINTER (lane));
+  guint32 count = weft_trace_get_lane (scene->trace, lane)->endpoints.count;
 
   if (reaches == NULL)
     {
-      reaches = measure_reaches (scene, lane, self->arena);
+      reaches = weft_arena_array (self->arena, WeftReaches, 1);
+      *reaches = (WeftReaches){
+        .narrow = weft_arena_array (self->arena, WeftRange, count / WEFT_REACH_STRIDE + 1),
+        .wide = weft_arena_array (self->arena, WeftRange, count / WEFT_WIDE_REACH_STRIDE + 1),
+      };
       g_hash_table_insert (self->reaches, GUINT_TO_POINTER (lane), reaches);
+    }
+
+  while (reaches->n_measured<count && * patience> 0)
+    {
+      *patience += g_get_monotonic_time ();
+      measure_wide_stride (reaches, scene, lane, count);
+      *patience -= g_get_monotonic_time ();
     }
 
   return reaches;

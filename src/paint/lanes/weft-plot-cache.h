@@ -4,8 +4,23 @@
 
 G_BEGIN_DECLS
 
-/* How many endpoints share a reach. */
+/* How many endpoints share a reach, and how many a wide one. */
 #define WEFT_REACH_STRIDE 32
+#define WEFT_WIDE_REACH_STRIDE 4096
+
+/**
+ * WeftReaches:
+ * @n_measured: how many of the endpoints they are known for: all, or whole wide strides
+ *
+ * For each stride of a lane's endpoints, where their partners are. These find the links that cross
+ * the view with neither end in it.
+ */
+typedef struct
+{
+  guint32 n_measured;
+  WeftRange *narrow;
+  WeftRange *wide;
+} WeftReaches;
 
 /**
  * WeftPlotCache:
@@ -20,8 +35,10 @@ void weft_plot_cache_prepare (WeftPlotCache *self, const WeftScene *scene);
 
 const WeftTrack *
 weft_plot_cache_get_track (WeftPlotCache *self, const WeftScene *scene, const WeftRow *row);
-const WeftRange *
-weft_plot_cache_get_reaches (WeftPlotCache *self, const WeftScene *scene, WeftLaneId lane);
+const WeftReaches *weft_plot_cache_get_reaches (WeftPlotCache *self,
+                                                const WeftScene *scene,
+                                                WeftLaneId lane,
+                                                GTimeSpan *patience);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftPlotCache, weft_plot_cache_free)
 

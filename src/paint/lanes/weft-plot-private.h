@@ -47,7 +47,10 @@ void _weft_pen_paint_waiting (WeftPen *self, const WeftBand *band);
 
 GArray *_weft_scene_list_visible_lanes (const WeftScene *scene);
 void _weft_paint_joint_density (const WeftScene *scene, WeftRaster *raster);
-gboolean _weft_collect_arrows (const WeftScene *scene, WeftPlotCache *cache, WeftPlot *plot);
+gboolean _weft_collect_arrows (const WeftScene *scene,
+                               WeftPlotCache *cache,
+                               GTimeSpan patience,
+                               WeftPlot *plot);
 void _weft_paint_arrows (const WeftScene *scene, WeftRaster *raster, const GArray *arrows);
 void _weft_paint_critical_path (const WeftScene *scene, WeftRaster *raster);
 

@@ -8,12 +8,15 @@
 /* Labels come widest first, and stop here. */
 #define MAX_LABELS 1500
 #define BANDS_PER_JOB 4
+#define LINK_SEARCH_TIME (3 * G_TIME_SPAN_MILLISECOND)
 
 struct _WeftPlotter
 {
   WeftPlotCache *cache;
   WeftText *text;
   WeftSheetStore *sheets;
+  WeftSheetFunc on_ready;
+  gpointer user_data;
   WeftRowList *all_lanes;
 };
 
@@ -57,15 +60,18 @@ weft_plotter_free (WeftPlotter *self)
 
 /**
  * weft_plotter_hurry:
- * @on_ready: called from another thread, when painting again may improve on a draft
+ * @on_ready: called from any thread, when painting again may improve on a draft
  *
  * For a view that moves. Where many lanes would take longer than a frame, they are painted from
- * sheets that are made ahead; and until there is one that is fine enough, as a draft.
+ * sheets that are made ahead; and until there is one that is fine enough, as a draft. Long links
+ * are searched for a little in each picture.
  */
 void
 weft_plotter_hurry (WeftPlotter *self, WeftSheetFunc on_ready, gpointer user_data)
 {
   self->sheets = weft_sheet_store_new (on_ready, user_data);
+  self->on_ready = on_ready;
+  self->user_data = user_data;
 }
 
 /**
@@ -244,11 +250,12 @@ paint_bands (WeftPlotter *self,
                                    : MIN (weft_parallel_get_n_threads (),
                                           1 + bands->length / (2 * BANDS_PER_JOB));
   g_autofree WeftPen *pens = g_new (WeftPen, n_pens);
+  gboolean is_draft = FALSE;
   g_autoptr (WeftSheet) sheet =
       self->sheets != NULL
               && weft_vector_index (bands, WeftBand, 0).rows.first >= scene->rows->n_pinned
           ? weft_sheet_store_provide (self->sheets, scene, raster->scale, bands, self->cache,
-                                      &plot->is_draft)
+                                      &is_draft)
           : NULL;
   g_autofree WeftSheetPlace *places =
       sheet != NULL ? weft_sheet_dup_places (sheet, &scene->viewport, raster->width) : NULL;
@@ -270,6 +277,7 @@ paint_bands (WeftPlotter *self,
       weft_mixture_init (&pens[i].mixture, scene, raster->width);
     }
 
+  plot->is_draft |= is_draft;
   weft_parallel_for (n_pens, run_pen, &(Job){ bands->data, bands->length, 0, pens, paint });
   weft_raster_flush (raster);
   draw_labels (self, raster, pens, n_pens);
@@ -347,6 +355,7 @@ paint_markers (const WeftScene *scene, WeftRaster *raster)
 void
 weft_plotter_paint (WeftPlotter *self, const WeftScene *scene, cairo_t *cr, WeftPlot *plot)
 {
+  GTimeSpan patience = self->sheets != NULL ? LINK_SEARCH_TIME : G_MAXINT32 * G_TIME_SPAN_SECOND;
   WeftRowRange visible[2];
   WeftRaster raster;
   WeftPen model = { .scene = scene, .raster = &raster };
@@ -354,7 +363,10 @@ weft_plotter_paint (WeftPlotter *self, const WeftScene *scene, cairo_t *cr, Weft
   *plot = (WeftPlot){ .arrows = g_array_new (FALSE, FALSE, sizeof (WeftArrow)) };
   weft_plot_cache_prepare (self->cache, scene);
   weft_scene_get_visible_rows (scene, visible);
-  model.shows_density = !scene->hides_links && !_weft_collect_arrows (scene, self->cache, plot);
+  model.shows_density =
+      !scene->hides_links && !_weft_collect_arrows (scene, self->cache, patience, plot);
+  if (plot->is_draft)
+    self->on_ready (self->user_data);
 
   weft_raster_begin (&raster, cr, scene->viewport.width, scene->viewport.height);
   if (raster.width > 0)
