@@ -74,6 +74,7 @@ struct _WeftTrace
 
   /* A repaired one has a clock for each lane, and knows what it was made from. */
   const WeftClock *clocks;
+  WeftTime clock_spread; /* how far apart any two of them ever are */
   WeftTrace *recorded;
 };
 

@@ -91,6 +91,7 @@ _weft_counts_add_links (WeftCounts *self, const WeftCounts *more)
 {
   self->links += more->links;
   self->backward_links += more->backward_links;
+  self->longest_link = MAX (self->longest_link, more->longest_link);
   self->messages += more->messages;
   self->backward_messages += more->backward_messages;
   self->unmatched_sends += more->unmatched_sends;

@@ -23,6 +23,7 @@ code_clocks (WeftTrace *self, WeftCodec *codec)
       }
 
   WEFT_CODE (codec, self->duration);
+  WEFT_CODE (codec, self->clock_spread);
 }
 
 /**

@@ -241,6 +241,30 @@ weft_trace_get_clock (WeftTrace *self, WeftLaneId lane)
   return self->clocks == NULL ? &self->plain_clock : &self->clocks[lane == WEFT_NONE ? 0 : lane];
 }
 
+/* The two ends of a link are drawn no further apart than this. */
+WeftTime
+weft_trace_get_link_reach (WeftTrace *self)
+{
+  return MIN ((WeftTime) self->contents.counts.longest_link, WEFT_TIME_LIMIT) + self->clock_spread;
+}
+
+static WeftTime
+measure_spread (const WeftClock *clocks, guint count)
+{
+  WeftRange offsets = { G_MAXINT64, G_MININT64 };
+
+  for (const WeftClock *clock = clocks; clock < clocks + count; clock++)
+    for (guint32 knot = 0; knot < clock->n_knots; knot++)
+      {
+        offsets.begin = MIN (offsets.begin, clock->drawn[knot] - clock->recorded[knot]);
+        offsets.end = MAX (offsets.end, clock->drawn[knot] - clock->recorded[knot]);
+      }
+
+  return count > 0
+             ? MIN ((guint64) offsets.end - (guint64) offsets.begin, (guint64) WEFT_TIME_LIMIT)
+             : 0;
+}
+
 /**
  * weft_trace_dup_with_clocks:
  * @clocks: (transfer none): one for each lane; neighbours that share their knots go on doing so
@@ -259,6 +283,7 @@ weft_trace_dup_with_clocks (WeftTrace *self, const WeftClock *clocks, const char
 
   copy->recorded = g_object_ref (weft_trace_get_recorded (self));
   copy->clocks = own;
+  copy->clock_spread = measure_spread (clocks, self->contents.lanes->len);
   copy->duration = 0;
   g_array_append_val (copy->contents.diagnostics, diagnostic);
 

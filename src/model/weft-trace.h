@@ -82,6 +82,7 @@ typedef struct
   guint64 unmatched_receives;
   guint64 collectives;
   guint64 backward_links;
+  guint64 longest_link; /* in recorded ticks, forward or backward */
 } WeftCounts;
 
 const char *weft_trace_get_title (WeftTrace *self);
@@ -107,6 +108,7 @@ gint64 weft_trace_to_nanoseconds (WeftTrace *self, WeftTime ticks);
 WeftRange weft_trace_get_recorded_range (WeftTrace *self);
 WeftTime weft_trace_get_duration (WeftTrace *self);
 const WeftClock *weft_trace_get_clock (WeftTrace *self, WeftLaneId lane);
+WeftTime weft_trace_get_link_reach (WeftTrace *self);
 WeftTrace *weft_trace_dup_with_clocks (WeftTrace *self, const WeftClock *clocks, const char *note);
 WeftTrace *weft_trace_get_recorded (WeftTrace *self);
 

@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "analysis/weft-clock-repair.h"
 #include "describe/weft-describe.h"
 #include "model/weft-navigate.h"
 #include "paint/lanes/weft-figure.h"
@@ -186,29 +187,30 @@ count_links_in_view (WeftTrace *trace, WeftRange range)
 }
 
 static void
-test_arrows_and_their_budget (void)
+test_arrows_and_their_budget (gconstpointer skew)
 {
-  g_autoptr (WeftTestProgram) program =
-      weft_test_program_new (&(WeftTestProgramShape){ .n_ranks = 4, .n_operations = 9000 });
-  WeftTime duration = weft_trace_get_duration (program->trace);
-  g_auto (Picture) whole = paint (program->trace, (WeftRange){ 0, duration }, FALSE);
+  g_autoptr (WeftTestProgram) program = weft_test_program_new (&(WeftTestProgramShape){
+      .n_ranks = 4, .n_operations = 9000, .skew = GPOINTER_TO_INT (skew) });
+  g_autoptr (WeftTrace) trace = weft_repair_clocks (program->trace);
+  WeftTime duration = weft_trace_get_duration (trace);
+  g_auto (Picture) whole = paint (trace, (WeftRange){ 0, duration }, FALSE);
 
   g_assert_cmpuint (whole.plot.arrows->len, ==, 0);
-  g_assert_cmpuint (whole.plot.n_endpoints, ==, weft_trace_get_counts (program->trace)->endpoints);
+  g_assert_cmpuint (whole.plot.n_endpoints, ==, weft_trace_get_counts (trace)->endpoints);
 
   /* So near that most arrows have neither end in view. */
   for (WeftRange range = { 100, 110 }; range.end < duration / 20;
        range = (WeftRange){ range.begin + 4001, range.end + 4001 })
     {
-      g_auto (Picture) near = paint (program->trace, range, FALSE);
+      g_auto (Picture) near = paint (trace, range, FALSE);
       guint n_links = 0;
 
       for (guint i = 0; i < near.plot.arrows->len; i++)
-        n_links += weft_trace_get_partner (program->trace,
-                                           g_array_index (near.plot.arrows, WeftArrow, i).endpoint)
-                       .lane
-                   != WEFT_NONE;
-      g_assert_cmpuint (n_links, ==, count_links_in_view (program->trace, range));
+        n_links +=
+            weft_trace_get_partner (trace, g_array_index (near.plot.arrows, WeftArrow, i).endpoint)
+                .lane
+            != WEFT_NONE;
+      g_assert_cmpuint (n_links, ==, count_links_in_view (trace, range));
     }
 }
 
@@ -294,7 +296,9 @@ main (int argc, char **argv)
   g_test_add_func ("/plot/shares", test_shares_are_true);
   g_test_add_func ("/plot/stall", test_stall_never_vanishes);
   g_test_add_func ("/plot/one-tick", test_one_tick_in_a_long_run);
-  g_test_add_func ("/plot/arrows", test_arrows_and_their_budget);
+  g_test_add_data_func ("/plot/arrows", GINT_TO_POINTER (0), test_arrows_and_their_budget);
+  g_test_add_data_func ("/plot/arrows-with-repaired-clocks", GINT_TO_POINTER (50000),
+                        test_arrows_and_their_budget);
   g_test_add_func ("/plot/labels", test_labels);
   g_test_add_func ("/plot/picking", test_whatever_is_picked_is_there);
 

@@ -156,6 +156,49 @@ test_sums_agree_with_a_scan (Fixture *fixture, gconstpointer data)
     }
 }
 
+/* Busy stretches and stalls, so that cells hold many edges, one, or none. */
+static void
+test_grid_agrees_with_the_edges (Fixture *fixture, gconstpointer data)
+{
+  const WeftNameId names[] = { name (fixture, "work"), name (fixture, "MPI_Send") };
+  const WeftTrack *track;
+  WeftTime time = 1000;
+
+  for (guint i = 0; i < 120000; i++)
+    {
+      weft_lane_builder_enter (fixture->lane, time, names[g_test_rand_bit ()], 0);
+      time += g_test_rand_int_range (0, i % 1000 == 0 ? 20000 : 20);
+      weft_lane_builder_leave (fixture->lane, time, 0, 0);
+    }
+  track = &finish (fixture)->tracks[0];
+  g_assert_cmpint (track->grid.step, >, 0);
+
+  for (guint round = 0; round < 20000; round++)
+    {
+      WeftTime asked = g_test_rand_int_range (0, time + 2000);
+      WeftShares got = { { 0 } }, expected;
+      guint32 n_edges, estimate;
+      WeftTime near = weft_track_sum_near (track, asked, &n_edges, &got);
+
+      weft_track_sum_before (track, near, &expected);
+      got.of[WEFT_CATEGORY_NONE] = 0;
+      g_assert_cmpmem (&got, sizeof got, &expected, sizeof expected);
+      g_assert_true (near <= asked && near > asked - track->grid.step);
+      g_assert_cmpuint (n_edges, ==, weft_times_count_before (track->times, track->n_edges, near));
+
+      g_assert_cmpuint (weft_grid_count_before (&track->grid, track->times, track->n_edges, asked),
+                        ==, weft_times_count_before (track->times, track->n_edges, asked));
+
+      weft_grid_estimate_counts (&track->grid, &asked, 1, &estimate);
+      g_assert_cmpuint (
+          estimate, >=,
+          weft_times_count_before (track->times, track->n_edges, asked - track->grid.step));
+      g_assert_cmpuint (
+          estimate, <=,
+          weft_times_count_before (track->times, track->n_edges, asked + track->grid.step));
+    }
+}
+
 static void
 test_counting_a_row_of_pixels (Fixture *fixture, gconstpointer data)
 {
@@ -216,6 +259,7 @@ main (int argc, char **argv)
   g_test_add ("/track/loose-spans", Fixture, NULL, set_up, test_loose_spans, tear_down);
   g_test_add ("/track/tree", Fixture, NULL, set_up, test_tree_agrees_with_a_stack, tear_down);
   g_test_add ("/track/sums", Fixture, NULL, set_up, test_sums_agree_with_a_scan, tear_down);
+  g_test_add ("/track/grid", Fixture, NULL, set_up, test_grid_agrees_with_the_edges, tear_down);
   g_test_add ("/track/pixels", Fixture, NULL, set_up, test_counting_a_row_of_pixels, tear_down);
   g_test_add ("/series/extremes", Fixture, NULL, set_up, test_extremes_agree_with_a_scan,
               tear_down);

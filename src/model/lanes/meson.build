@@ -2,6 +2,7 @@ libweft_sources += files(
   'weft-clock.c',
   'weft-column.c',
   'weft-endpoint-builder.c',
+  'weft-grid.c',
   'weft-lane-builder.c',
   'weft-lane-coding.c',
   'weft-lane.c',

@@ -384,6 +384,7 @@ _weft_endpoint_builder_finish (WeftEndpointBuilder *self,
     .count = count,
     .n_channels = self->channels.length,
     .times = times,
+    .grid = weft_grid_make (times, count, arena),
   };
   weft_columns_pack (arena, rows, sizeof *rows, count, fields, G_N_ELEMENTS (fields));
   lane->endpoints.channels = weft_arena_take (arena, &self->channels, sizeof (WeftChannel));

@@ -12,6 +12,17 @@ code_column (WeftColumn *self, guint64 count, WeftCodec *codec)
 }
 
 static void
+code_grid (WeftGrid *self, WeftCodec *codec)
+{
+  WEFT_CODE (codec, self->step);
+  if (self->step == 0)
+    return;
+
+  WEFT_CODE (codec, self->origin);
+  WEFT_CODE_BLOCK (codec, self->counts, WEFT_GRID_CELLS + 1);
+}
+
+static void
 code_track (WeftTrack *self, WeftCodec *codec)
 {
   guint32 n_checkpoints;
@@ -21,6 +32,10 @@ code_track (WeftTrack *self, WeftCodec *codec)
   WEFT_CODE (codec, self->categories);
   n_checkpoints = weft_track_get_n_checkpoints (self);
 
+  code_grid (&self->grid, codec);
+  if (self->grid.step != 0)
+    WEFT_CODE_BLOCK (codec, self->grid_sums,
+                     (WEFT_GRID_CELLS + 1) * __builtin_popcount (self->categories));
   WEFT_CODE_BLOCK (codec, self->checkpoint_times, n_checkpoints);
   WEFT_CODE_BLOCK (codec, self->checkpoint_sums,
                    (guint64) n_checkpoints * __builtin_popcount (self->categories));
@@ -70,6 +85,7 @@ code_endpoints (WeftEndpoints *self, WeftCodec *codec)
   WEFT_CODE (codec, self->count);
   WEFT_CODE (codec, self->n_channels);
   WEFT_CODE_BLOCK (codec, self->channels, self->n_channels);
+  code_grid (&self->grid, codec);
   WEFT_CODE_BLOCK (codec, self->times, self->count);
   for (gsize i = 0; self->count > 0 && i < G_N_ELEMENTS (columns); i++)
     code_column (columns[i], self->count, codec);

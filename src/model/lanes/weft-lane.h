@@ -138,6 +138,7 @@ typedef struct
   guint32 n_channels;
   const WeftChannel *channels;
   const WeftTime *times;
+  WeftGrid grid;
   WeftColumn channel_rows;
   WeftColumn tags;
   WeftColumn bytes;

@@ -189,7 +189,7 @@ pair_up (WeftMatching *self,
          WeftCounts *counts)
 {
   const WeftQueue *middle = first;
-  guint64 n_pairs = 0, n_backward = 0;
+  guint64 n_pairs = 0, n_backward = 0, longest = counts->longest_link;
   gsize n_sends, n_receives;
   WeftItem *sends, *receives;
 
@@ -219,9 +219,12 @@ pair_up (WeftMatching *self,
 
       if (order == 0)
         {
+          WeftTime flight = get_time (self, &receives[r]) - get_time (self, &sends[s]);
+
           _weft_matching_set_partner (self, &sends[s], receives[r].endpoint);
           _weft_matching_set_partner (self, &receives[r], sends[s].endpoint);
-          n_backward += get_time (self, &receives[r]) < get_time (self, &sends[s]);
+          longest = MAX (longest, (guint64) ABS (flight));
+          n_backward += flight < 0;
           n_pairs++;
         }
       s += order <= 0;
@@ -230,6 +233,7 @@ pair_up (WeftMatching *self,
 
   counts->links += n_pairs;
   counts->backward_links += n_backward;
+  counts->longest_link = longest;
   if (_weft_matching_carries_messages (self, first->scope))
     {
       counts->messages += n_pairs;

@@ -105,12 +105,41 @@ summarize_times (WeftTrack *self, WeftArena *arena)
     }
 }
 
+static guint32
+count_checkpoints (guint32 n_edges)
+{
+  return (n_edges + STRIDE - 1) / STRIDE;
+}
+
+static void
+summarize_cells (WeftTrack *self, WeftArena *arena)
+{
+  WeftTime *sums;
+
+  self->grid = weft_grid_make (self->times, self->n_edges, arena);
+  if (self->grid.step == 0)
+    return;
+
+  self->grid_sums = sums = weft_arena_array (
+      arena, WeftTime, (WEFT_GRID_CELLS + 1) * __builtin_popcount (self->categories));
+  for (guint32 cell = 0; cell <= WEFT_GRID_CELLS; cell++)
+    {
+      WeftShares shares;
+
+      weft_track_sum_from_checkpoint (self, count_checkpoints (self->grid.counts[cell]),
+                                      weft_grid_get_start (&self->grid, cell), &shares);
+      WEFT_FOREACH_CATEGORY (category, self->categories)
+        *sums++ = shares.of[category];
+    }
+}
+
 /* Fills in everything else, given the edges. */
 void
 weft_track_summarize (WeftTrack *self, WeftArena *arena)
 {
   summarize_depths (self, arena);
   summarize_times (self, arena);
+  summarize_cells (self, arena);
 }
 
 /* How many spans are open after @edge. For an edge that enters a span, its depth from 1. */
@@ -261,6 +290,40 @@ weft_track_sum_from_checkpoint (const WeftTrack *self,
   shares->of[category_at (self, edge)] += time - self->times[edge];
 
   return edge + 1;
+}
+
+/**
+ * weft_track_sum_near:
+ * @self: a track that has a grid
+ * @n_edges: (out): how many edges are earlier than the result
+ * @shares: (out caller-allocates): only the track's own categories are written
+ *
+ * Sums the time before the start of the cell of @time, if that is busy. Elsewhere single spans can
+ * be seen, so it sums up to @time itself.
+ *
+ * Returns: the time that it summed up to
+ */
+WeftTime
+weft_track_sum_near (const WeftTrack *self, WeftTime time, guint32 *n_edges, WeftShares *shares)
+{
+  const WeftGrid *grid = &self->grid;
+  guint32 cell = weft_grid_find_cell (grid, time);
+  gboolean is_inside = time > grid->origin && cell < WEFT_GRID_CELLS;
+  const WeftTime *sums = self->grid_sums + (gsize) cell * __builtin_popcount (self->categories);
+
+  if (is_inside && grid->counts[cell + 1] - grid->counts[cell] < 2)
+    {
+      guint32 before = weft_grid_count_before (grid, self->times, self->n_edges, time);
+
+      *n_edges = weft_track_sum_from_checkpoint (self, count_checkpoints (before), time, shares);
+      return time;
+    }
+
+  *n_edges = grid->counts[cell];
+  WEFT_FOREACH_CATEGORY (category, self->categories)
+    shares->of[category] = *sums++;
+
+  return is_inside ? weft_grid_get_start (grid, cell) : time;
 }
 
 /**

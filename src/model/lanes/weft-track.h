@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/lanes/weft-column.h"
+#include "model/lanes/weft-grid.h"
 #include "model/weft-catalog.h"
 
 G_BEGIN_DECLS
@@ -34,6 +34,11 @@ typedef struct
 
   /* The least depth in each stride, then in each stride of those, and so on up. */
   WeftColumn least_depths;
+
+  /* For a long track: the time so far in each category, at the start of each cell and at the end.
+   */
+  WeftGrid grid;
+  const WeftTime *grid_sums;
 } WeftTrack;
 
 /* Time in each category. %WEFT_CATEGORY_NONE is not counted. */
@@ -78,6 +83,8 @@ guint32 weft_track_find_parent (const WeftTrack *self, guint32 span);
 guint32 weft_track_find_at (const WeftTrack *self, WeftTime time);
 WeftTime weft_track_get_self_time (const WeftTrack *self, guint32 span);
 void weft_track_sum_before (const WeftTrack *self, WeftTime time, WeftShares *shares);
+WeftTime
+weft_track_sum_near (const WeftTrack *self, WeftTime time, guint32 *n_edges, WeftShares *shares);
 guint32 weft_track_sum_from_checkpoint (const WeftTrack *self,
                                         guint32 n_checkpoints_before,
                                         WeftTime time,

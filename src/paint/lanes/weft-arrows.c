@@ -9,6 +9,9 @@
 
 /* Past either budget, lines would hide the lanes. */
 #define MAX_ENDPOINTS 6000
+
+/* Of the endpoints of one lane that are out of view. */
+#define MOST_WALKED_BESIDE 512
 #define MAX_INK 0.36
 
 /* With more lanes in view, even counting their endpoints would take a frame. */
@@ -185,16 +188,17 @@ add_link (Collector *self, WeftEndpointRef own, WeftEndpointRef other)
 }
 
 static WeftRowRange
-get_endpoints_in_view (const Collector *self,
-                       WeftLaneId lane,
-                       const WeftTime *positions,
-                       guint32 count)
+get_endpoints_in (const WeftScene *scene,
+                  WeftLaneId lane,
+                  const WeftTime *positions,
+                  guint32 count,
+                  WeftRange drawn)
 {
-  const WeftScene *scene = self->scene;
-  WeftRange range = weft_scene_get_lane_range (scene, lane, self->view);
+  WeftRange range = weft_scene_get_lane_range (scene, lane, drawn);
+  const WeftGrid *grid = weft_scene_get_grid (scene, lane, positions);
 
-  return (WeftRowRange){ weft_times_count_before (positions, count, range.begin),
-                         weft_times_count_before (positions, count, range.end) };
+  return (WeftRowRange){ weft_grid_count_before (grid, positions, count, range.begin),
+                         weft_grid_count_before (grid, positions, count, range.end) };
 }
 
 static gboolean
@@ -230,22 +234,42 @@ count_out_of_reach (const Collector *self,
   return 0;
 }
 
+/* The endpoints that are near enough to the view for their links to cross it. */
+static WeftRowRange
+get_endpoints_in_reach (const Collector *self, WeftLaneId lane)
+{
+  const WeftScene *scene = self->scene;
+  guint32 count = weft_trace_get_lane (scene->trace, lane)->endpoints.count;
+  WeftTime reach = weft_trace_get_link_reach (scene->trace);
+
+  if (scene->chart != NULL || reach >= weft_trace_get_duration (scene->trace))
+    return (WeftRowRange){ 0, count };
+
+  return get_endpoints_in (scene, lane, weft_scene_get_endpoint_positions (scene, lane), count,
+                           (WeftRange){ self->view.begin - reach, self->view.end + reach + 1 });
+}
+
+/* Reaches let it skip the rest, but take a look at all of the lane to make. */
 static void
 add_lane (Collector *self, WeftPlotCache *cache, WeftLaneId lane)
 {
   guint32 count = weft_trace_get_lane (self->scene->trace, lane)->endpoints.count;
   const WeftEndpointRef *partners = weft_trace_get_partners (self->scene->trace, lane);
-  const WeftReaches *reaches =
-      weft_plot_cache_get_reaches (cache, self->scene, lane, &self->patience);
   WeftRange view = self->view;
-  WeftRowRange in_view = get_endpoints_in_view (
-      self, lane, weft_scene_get_endpoint_positions (self->scene, lane), count);
+  WeftRowRange in_view = get_endpoints_in (
+      self->scene, lane, weft_scene_get_endpoint_positions (self->scene, lane), count, view);
+  WeftRowRange near = get_endpoints_in_reach (self, lane);
+  const WeftReaches *reaches =
+      near.end - near.first > in_view.end - in_view.first + MOST_WALKED_BESIDE
+          ? weft_plot_cache_get_reaches (cache, self->scene, lane, &self->patience)
+          : NULL;
   const WeftCriteria *filter = weft_scene_get_filter (self->scene);
 
-  self->is_draft |= reaches->n_measured < count;
-  for (guint32 first = 0, end; first < count && is_within_budget (self); first = end)
+  self->is_draft |= reaches != NULL && reaches->n_measured < count;
+  for (guint32 first = near.first - near.first % WEFT_REACH_STRIDE, end;
+       first < near.end && is_within_budget (self); first = end)
     {
-      guint32 n_skipped = count_out_of_reach (self, reaches, in_view, first);
+      guint32 n_skipped = reaches != NULL ? count_out_of_reach (self, reaches, in_view, first) : 0;
 
       end = first + MIN (MAX (n_skipped, WEFT_REACH_STRIDE), count - first);
       if (n_skipped > 0)
@@ -347,7 +371,7 @@ _weft_collect_arrows (const WeftScene *scene,
       WeftLaneId lane = g_array_index (lanes, WeftLaneId, i);
       guint32 count;
       const WeftTime *positions = weft_scene_get_shown_endpoints (scene, lane, &count);
-      WeftRowRange in_view = get_endpoints_in_view (&self, lane, positions, count);
+      WeftRowRange in_view = get_endpoints_in (scene, lane, positions, count, self.view);
 
       n_endpoints += in_view.end - in_view.first;
     }

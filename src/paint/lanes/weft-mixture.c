@@ -116,6 +116,46 @@ sum_before (const WeftTrack *track, WeftTime time, WeftTime reach, guint32 *coun
   return time;
 }
 
+static gboolean
+can_use_grid (const WeftMixture *self, const WeftTrack *track)
+{
+  return weft_grid_is_fine_enough (&track->grid, self->scene->viewport.length / self->width);
+}
+
+static inline void
+add_pixel (WeftMixture *self,
+           const WeftTrack *track,
+           int x,
+           const WeftShares sums[2],
+           WeftTime length)
+{
+  float scale = length > 0 ? 1.0F / (float) length : 0;
+
+  WEFT_FOREACH_CATEGORY (category, track->categories)
+    self->shares[category][x] +=
+        (float) (sums[1 - x % 2].of[category] - sums[x % 2].of[category]) * scale;
+}
+
+static void
+add_by_grid (WeftMixture *self, WeftLaneId lane, const WeftTrack *track)
+{
+  guint32 *counts = self->edges_before;
+  WeftShares sums[2];
+  WeftTime begin;
+
+  update_bounds (self, lane);
+  begin = weft_track_sum_near (track, self->bounds[0], &counts[0], &sums[0]);
+
+  for (int x = 0; x < self->width; x++)
+    {
+      WeftTime end =
+          weft_track_sum_near (track, self->bounds[x + 1], &counts[x + 1], &sums[1 - x % 2]);
+
+      add_pixel (self, track, x, sums, end - begin);
+      begin = end;
+    }
+}
+
 static void
 add_by_sums (WeftMixture *self, WeftLaneId lane, const WeftTrack *track)
 {
@@ -132,10 +172,8 @@ add_by_sums (WeftMixture *self, WeftLaneId lane, const WeftTrack *track)
 
   for (int x = 0; x < self->width; x++)
     {
-      const WeftShares *before = &sums[x % 2];
-      WeftShares *after = &sums[1 - x % 2];
-      WeftTime end = sum_before (track, self->bounds[x + 1], reach, &counts[x + 1], after);
-      float scale = end > begin ? 1.0F / (float) (end - begin) : 0;
+      WeftTime end =
+          sum_before (track, self->bounds[x + 1], reach, &counts[x + 1], &sums[1 - x % 2]);
 
       if (x + PIXELS_AHEAD <= self->width && counts[x + PIXELS_AHEAD] > 0)
         {
@@ -151,8 +189,7 @@ add_by_sums (WeftMixture *self, WeftLaneId lane, const WeftTrack *track)
             }
         }
 
-      WEFT_FOREACH_CATEGORY (category, track->categories)
-        self->shares[category][x] += (float) (after->of[category] - before->of[category]) * scale;
+      add_pixel (self, track, x, sums, end - begin);
       begin = end;
     }
 }
@@ -162,7 +199,10 @@ weft_mixture_measure (WeftMixture *self, WeftLaneId lane, const WeftTrack *track
 {
   self->categories = 0;
   include_categories (self, track->categories);
-  add_by_sums (self, lane, track);
+  if (can_use_grid (self, track))
+    add_by_grid (self, lane, track);
+  else
+    add_by_sums (self, lane, track);
 }
 
 static inline WeftCategory
@@ -227,16 +267,13 @@ take_mean (WeftMixture *self, WeftCategory category)
 }
 
 static void
-add_track (WeftMixture *self, WeftLaneId lane, const WeftTrack *track)
+add_by_edges (WeftMixture *self, WeftLaneId lane, const WeftTrack *track)
 {
   WeftRange range = weft_scene_get_lane_range (self->scene, lane, self->view);
   guint32 n_checkpoints = weft_track_get_n_checkpoints (track);
   guint32 n_before = weft_times_count_before (track->checkpoint_times, n_checkpoints, range.begin);
   guint32 beyond = n_before + self->width * WALKED_EDGES_PER_PIXEL / WEFT_TRACK_STRIDE;
   guint32 first = (MAX (n_before, 1) - 1) * WEFT_TRACK_STRIDE;
-
-  include_categories (self, track->categories);
-  self->n_tracks++;
 
   if (beyond < n_checkpoints && track->checkpoint_times[beyond] < range.end
       && self->scene->viewport.length >= self->width)
@@ -248,6 +285,18 @@ add_track (WeftMixture *self, WeftLaneId lane, const WeftTrack *track)
                                                    MIN (WEFT_TRACK_STRIDE, track->n_edges - first),
                                                    range.begin),
                     range.end);
+}
+
+static void
+add_track (WeftMixture *self, WeftLaneId lane, const WeftTrack *track)
+{
+  include_categories (self, track->categories);
+  self->n_tracks++;
+
+  if (can_use_grid (self, track))
+    add_by_grid (self, lane, track);
+  else
+    add_by_edges (self, lane, track);
 }
 
 static inline void
@@ -274,7 +323,8 @@ prefetch_lanes (const WeftMixture *self, const WeftLaneId *members)
   if ((track = weft_scene_get_track (scene, members[2 * LANES_AHEAD], 0)) != NULL)
     prefetch (track->checkpoint_times, weft_track_get_n_checkpoints (track) * sizeof (WeftTime));
 
-  if ((track = weft_scene_get_track (scene, members[LANES_AHEAD], 0)) != NULL)
+  if ((track = weft_scene_get_track (scene, members[LANES_AHEAD], 0)) != NULL
+      && track->grid.step == 0)
     {
       WeftRange range = weft_scene_get_lane_range (scene, members[LANES_AHEAD], self->view);
       guint32 count = weft_track_get_n_checkpoints (track);

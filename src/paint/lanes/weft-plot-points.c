@@ -192,7 +192,7 @@ _weft_paint_joint_density (const WeftScene *scene, WeftRaster *raster)
       if (clock != weft_scene_get_clock (scene, lane))
         weft_scene_get_bounds (scene, lane, n_cells, bounds);
       clock = weft_scene_get_clock (scene, lane);
-      weft_times_count_before_each (positions, count, bounds, n_cells + 1, counts);
+      weft_scene_count_in_cells (scene, lane, positions, count, bounds, n_cells, counts);
 
       for (guint cell = 0; cell < n_cells; cell++)
         {

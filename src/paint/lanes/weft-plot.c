@@ -110,7 +110,7 @@ _weft_pen_count_in_cells (WeftPen *self,
                           guint n_cells)
 {
   weft_scene_get_bounds (self->scene, lane, n_cells, self->bounds);
-  weft_times_count_before_each (times, count, self->bounds, n_cells + 1, self->counts);
+  weft_scene_count_in_cells (self->scene, lane, times, count, self->bounds, n_cells, self->counts);
 }
 
 /* Greys out the part of each lane that is neither before nor after the cone's event. */

@@ -101,8 +101,10 @@ weft_scene_find_edges (const WeftScene *self,
 {
   WeftRange range = weft_scene_get_lane_range (self, lane, view);
 
-  return (WeftRowRange){ weft_times_count_before (track->times, track->n_edges, range.begin),
-                         weft_times_count_before (track->times, track->n_edges, range.end) };
+  return (WeftRowRange){
+    weft_grid_count_before (&track->grid, track->times, track->n_edges, range.begin),
+    weft_grid_count_before (&track->grid, track->times, track->n_edges, range.end)
+  };
 }
 
 const WeftInstants *
@@ -124,6 +126,44 @@ weft_scene_get_shown_endpoints (const WeftScene *self, WeftLaneId lane, guint32 
 
   return self->tint != NULL ? self->tint->lanes[lane].endpoint_times
                             : weft_scene_get_endpoint_positions (self, lane);
+}
+
+/**
+ * weft_scene_get_grid:
+ * @positions: any of the columns that the scene shows of @lane
+ *
+ * Returns: (transfer none): their grid, which may have no cells
+ */
+const WeftGrid *
+weft_scene_get_grid (const WeftScene *self, WeftLaneId lane, const WeftTime *positions)
+{
+  static const WeftGrid none;
+  const WeftEndpoints *endpoints = &weft_trace_get_lane (self->trace, lane)->endpoints;
+
+  return positions == endpoints->times ? &endpoints->grid : &none;
+}
+
+/**
+ * weft_scene_count_in_cells:
+ * @bounds: (array): from weft_scene_get_bounds()
+ * @counts: (out caller-allocates) (array): how many of @positions are left of each of @n_cells
+ *   cells, and of the right edge. Where they are dense, it is right to a quarter of a cell
+ */
+void
+weft_scene_count_in_cells (const WeftScene *self,
+                           WeftLaneId lane,
+                           const WeftTime *positions,
+                           guint32 count,
+                           const WeftTime *bounds,
+                           guint n_cells,
+                           guint32 *counts)
+{
+  const WeftGrid *grid = weft_scene_get_grid (self, lane, positions);
+
+  if (weft_grid_is_fine_enough (grid, self->viewport.length / n_cells))
+    weft_grid_estimate_counts (grid, bounds, n_cells + 1, counts);
+  else
+    weft_times_count_before_each (positions, count, bounds, n_cells + 1, counts);
 }
 
 /* %NULL if there is none. */

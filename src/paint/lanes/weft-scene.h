@@ -57,6 +57,15 @@ WeftRowRange weft_scene_find_edges (const WeftScene *self,
 const WeftInstants *weft_scene_get_instants (const WeftScene *self, WeftLaneId lane);
 const WeftTime *
 weft_scene_get_shown_endpoints (const WeftScene *self, WeftLaneId lane, guint32 *count);
+const WeftGrid *
+weft_scene_get_grid (const WeftScene *self, WeftLaneId lane, const WeftTime *positions);
+void weft_scene_count_in_cells (const WeftScene *self,
+                                WeftLaneId lane,
+                                const WeftTime *positions,
+                                guint32 count,
+                                const WeftTime *bounds,
+                                guint n_cells,
+                                guint32 *counts);
 const WeftCriteria *weft_scene_get_filter (const WeftScene *self);
 const WeftTime *weft_scene_get_endpoint_positions (const WeftScene *self, WeftLaneId lane);
 WeftRange weft_scene_get_lane_range (const WeftScene *self, WeftLaneId lane, WeftRange view);
