@@ -12,14 +12,14 @@ import sys
 import time
 from pathlib import Path
 
-from harness import BUILD, ROUNDS, WEFT_CLI, Command, Report, generated_trace, measure
+from harness import BUILD, ROUNDS, WEFT_CLI, Command, Report, generated_trace, run
 
 WITH_DISPLAY = Path(__file__).resolve().parent.parent / "tests" / "support" / "with-display"
 MILLIONS = int(os.environ.get("WEFT_BENCHMARK_MILLIONS", "100"))
 
 
 def index_command(anchor: Path) -> Command:
-    return [WEFT_CLI, "index", "--force", anchor]
+    return [WEFT_CLI, "index", anchor]
 
 
 def index_of(anchor: Path) -> Path:
@@ -40,7 +40,19 @@ def peak_anonymous_bytes(command: Command) -> int:
     return peak
 
 
+def time_builds(anchor: Path, *commands: Command) -> list[float]:
+    """The median time of each command, run in turn, each with no index there."""
+
+    def time_once(command: Command) -> float:
+        index_of(anchor).unlink(missing_ok=True)
+        return run(command).seconds
+
+    rounds = [[time_once(command) for command in commands] for _ in range(ROUNDS + 1)]
+    return [statistics.median(times) for times in zip(*rounds[1:])]
+
+
 def check_size_and_memory(report: Report, title: str, anchor: Path) -> None:
+    index_of(anchor).unlink(missing_ok=True)
     peak = peak_anonymous_bytes(index_command(anchor))
     records = json.loads(subprocess.check_output([WEFT_CLI, "info", "--json", anchor]))["records"]
     report.check(f"{title}, MB not reclaimable", peak / 1e6, 1000)
@@ -65,10 +77,10 @@ def check_window(report: Report, title: str, anchor: Path) -> None:
 
 def check_ranks(report: Report, anchor: Path) -> None:
     os.environ |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
-    launch = ["mpirun", "--use-hwthread-cpus", "--bind-to", "hwthread", "-n"]
-    one, two = measure(*([*launch, count, *index_command(anchor)] for count in ("1", "2")))
-    detail = f"{one.seconds / two.seconds:.2f} times as fast: {two.seconds:.2f} s"
-    report.check("two ranks against one, time ratio", two.seconds / one.seconds, 1 / 1.6, detail)
+    launch = ["mpirun", "--mca", "pml", "ob1", "--use-hwthread-cpus", "--bind-to", "hwthread", "-n"]
+    one, two = time_builds(anchor, *([*launch, count, *index_command(anchor)] for count in "12"))
+    detail = f"{one / two:.2f} times as fast: {two:.2f} s"
+    report.check("two ranks against one, time ratio", two / one, 1 / 1.6, detail)
 
 
 def main() -> int:
@@ -76,7 +88,9 @@ def main() -> int:
     for shape, lanes in (("halo", 64), ("irregular", 64), ("halo", 4096)):
         anchor = generated_trace(shape, "otf2", MILLIONS, lanes)
         title = f"{shape} {MILLIONS}M x {lanes}"
-        report.compare(title, index_command(anchor), ["otf2-print", "--silent", anchor], 0.75)
+        ours, other = time_builds(anchor, index_command(anchor), ["otf2-print", "--silent", anchor])
+        detail = f"{ours:.2f} s; otf2-print {other:.2f} s"
+        report.check(f"{title}, time ratio", ours / other, 0.75, detail)
         check_size_and_memory(report, title, anchor)
         if (BUILD / "first-frame").exists():
             check_window(report, title, anchor)

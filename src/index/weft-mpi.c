@@ -9,7 +9,7 @@
 
 /* MPI counts in an int. */
 #define LARGEST_MESSAGE (1 << 30)
-#define POLL_INTERVAL_US 200
+#define POLL_INTERVAL_US 1000
 
 enum
 {

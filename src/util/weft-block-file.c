@@ -18,8 +18,12 @@
 
 /* Ranks never share a page, which a network file system may write back whole. */
 #define SHARED_PAGE 4096
-#define SHARED_BATCH (1 << 20)
-#define LARGEST_BATCHED (64 << 10)
+
+/* Asking the team for room takes a millisecond, so small blocks come from batches. These grow with
+ * what the rank has written, which keeps their unused ends a small part of the file. */
+#define SMALLEST_BATCH (1 << 20)
+#define BATCHES_SO_FAR 16
+#define LEAST_BLOCKS_IN_BATCH 8
 
 /* A mapping from the start of the file. A larger one follows when the file outgrows it. */
 typedef struct
@@ -37,6 +41,7 @@ struct _WeftBlockFile
   GMutex mutex;
   guint64 next;      /* where the next block goes */
   guint64 batch_end; /* in a team, the end of what this rank has reserved */
+  guint64 n_reserved;
   guint64 unflushed;
   WeftVector extents;
   int failure; /* an errno */
@@ -159,13 +164,15 @@ reserve (WeftBlockFile *self, guint64 size)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
-  if (self->team->size > 1 && size > LARGEST_BATCHED)
-    return reserve_pages (self, size);
-
+  self->n_reserved += size;
   if (self->team->size > 1 && self->next + size > self->batch_end)
     {
-      self->next = reserve_pages (self, SHARED_BATCH);
-      self->batch_end = self->next + SHARED_BATCH;
+      guint64 batch = MAX (self->n_reserved / BATCHES_SO_FAR, SMALLEST_BATCH);
+
+      if (size > batch / LEAST_BLOCKS_IN_BATCH)
+        return reserve_pages (self, size);
+      self->next = reserve_pages (self, batch);
+      self->batch_end = self->next + batch;
     }
   self->next += size;
 
