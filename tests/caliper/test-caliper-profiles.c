@@ -226,6 +226,20 @@ test_render (void)
   g_assert_nonnull (strstr (bad.errors, "This profile has: time, Calls"));
 }
 
+static void
+test_samples_without_a_rank (void)
+{
+  g_autofree char *path =
+      write_stream ("mixed.cali", "region=a cali.sampler.pc=1 time.offset.ns=1\n"
+                                  "region=b aggregate.slot=0 count=3 mpi.rank=2\n");
+  g_autoptr (WeftTrace) trace = weft_test_load (path);
+  WeftProfile *profile = get_profile (trace, 1, 0);
+
+  g_assert_cmpuint (weft_profile_get_n_parts (profile), ==, 1);
+  g_assert_cmpuint (weft_profile_get_part (profile, 0)->rank, ==, 2);
+  g_assert_cmpuint (weft_trace_get_lane_info (trace, 0)->rank, ==, 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -235,6 +249,7 @@ main (int argc, char **argv)
   g_test_add_func ("/caliper/profiles/ranks", test_ranks);
   g_test_add_func ("/caliper/profiles/runs-stay-apart", test_runs_stay_apart);
   g_test_add_func ("/caliper/profiles/samples", test_samples);
+  g_test_add_func ("/caliper/profiles/samples-without-a-rank", test_samples_without_a_rank);
   g_test_add_func ("/caliper/profiles/time-series", test_time_series);
   g_test_add_func ("/caliper/profiles/series-by-iteration", test_series_by_iteration);
   g_test_add_func ("/caliper/profiles/description", test_description);

@@ -464,6 +464,11 @@ fill_in_ranks (CaliFile *self)
   WeftVector *lists[] = { &self->activities, &self->summaries };
   guint32 rank = to_rank (&global);
 
+  /* So that either all records have one, or none does. */
+  for (guint k = 0; k < G_N_ELEMENTS (lists); k++)
+    for (gsize i = 0; i < lists[k]->length && rank == WEFT_NONE; i++)
+      rank = weft_vector_index (lists[k], CaliRow, i).rank;
+
   for (gsize i = 0; i < self->stretches.length; i++)
     rank = stretches[i].rank != WEFT_NONE ? stretches[i].rank : rank;
   for (gsize i = self->stretches.length; i-- > 0;)
