@@ -64,6 +64,17 @@ run_sorting (gpointer data, GCancellable *cancellable)
   sorting->order = weft_table_dup_order (sorting->table, sorting->sort);
 }
 
+/* Before GTK 4.12, only the list inside the view can be told to scroll. Unlike its adjustment, it
+ * copes with rows that are not yet laid out. */
+static void
+scroll_to (WeftTableWidget *self, guint position)
+{
+  for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->view)); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (GTK_IS_LIST_VIEW (child) && position != GTK_INVALID_LIST_POSITION)
+      gtk_widget_activate_action (child, "list.scroll-to-item", "u", position);
+}
+
 static void
 finish_sorting (gpointer owner, gpointer data)
 {
@@ -71,7 +82,7 @@ finish_sorting (gpointer owner, gpointer data)
   const Sorting *sorting = data;
 
   weft_table_rows_set_order (self->rows, sorting->order);
-  gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)), 0);
+  scroll_to (self, 0);
 }
 
 static void
@@ -391,11 +402,7 @@ weft_table_widget_show_row (WeftTableWidget *self, guint32 row)
   position = find_position (self, row);
   gtk_single_selection_set_selected (selection, position);
 
-  /* Before GTK 4.12, only the list inside the view can be told to scroll. */
-  for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->view)); child != NULL;
-       child = gtk_widget_get_next_sibling (child))
-    if (GTK_IS_LIST_VIEW (child) && position != GTK_INVALID_LIST_POSITION)
-      gtk_widget_activate_action (child, "list.scroll-to-item", "u", position);
+  scroll_to (self, position);
 }
 
 /* Likewise, but the row comes to the middle, and the session keeps its own selection. */
