@@ -37,8 +37,9 @@ sched_getaffinity (pid_t pid, size_t size, cpu_set_t *set)
   return 0;
 }
 
+/* For a hang and for GLib's fatal warnings: libFuzzer saves the input on this signal. */
 static void
-report_hang (int signal)
+turn_into_abort (int signal)
 {
   abort ();
 }
@@ -94,7 +95,8 @@ main (int argc, char **argv)
     {
       target = argv[2];
       seconds = g_ascii_strtod (argv[3], NULL);
-      signal (SIGPROF, report_hang);
+      signal (SIGPROF, turn_into_abort);
+      signal (SIGTRAP, turn_into_abort);
       argv[3] = argv[0];
       argv += 3;
       argc -= 3;

@@ -2,16 +2,22 @@
 
 #include "fuzz/targets.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "analysis/weft-clock-repair.h"
 #include "fuzz/bundle.h"
 #include "fuzz/tour.h"
+#include "index/weft-index.h"
 #include "loading/weft-loader-options.h"
+#include "loading/weft-option.h"
 #include "loading/weft-registry.h"
 #include "support/weft-test.h"
 
 #define CALIPER "tests/fixtures/caliper/names-utf8.cali"
 #define GRAPHS "tests/fixtures/igv-xml/c2-loop.xml"
 #define LANES "tests/fixtures/otf2/synthetic-corners"
+#define PROFILE "tests/fixtures/caliper/aggregate.cali"
 #define LOG "data/samples/synthetic-gossip.log"
 
 typedef struct
@@ -24,7 +30,7 @@ typedef struct
 /**
  * Target:
  * @format: (nullable): the loader whose files are seeds
- * @examples: (nullable): more seeds
+ * @examples: (nullable): the seeds, or for the index the inputs that they are made from
  */
 typedef struct
 {
@@ -199,6 +205,62 @@ run_bookmarks (const char *format, const Input *input)
     tour_ref (get_fixture (fixtures[i]), ref);
 }
 
+/* All indexes pass for those of one input. */
+static const WeftSurvey *
+get_survey (void)
+{
+  static WeftSurvey *survey;
+
+  if (survey == NULL)
+    {
+      g_autofree char *path = weft_test_source_path (CALIPER);
+      g_autoptr (GFile) file = g_file_new_for_path (path);
+
+      survey = weft_survey_new (&file, 1, &(WeftLoadOptions){ 0 }, NULL);
+    }
+
+  return survey;
+}
+
+static WeftBlockFile *
+new_block_file (gconstpointer bytes, gsize size)
+{
+  int fd = memfd_create ("index", MFD_CLOEXEC);
+
+  g_assert_cmpint (write (fd, bytes, size), ==, (gssize) size);
+
+  return weft_block_file_new (fd, weft_team_get_alone ());
+}
+
+static GBytes *
+dup_index (const char *path)
+{
+  g_autoptr (WeftBlockFile) file = new_block_file ("", 0);
+  g_autoptr (WeftTrace) trace = weft_repair_clocks (get_fixture (path));
+  g_autoptr (GPtrArray) offers = weft_option_array_new ();
+  gsize size;
+
+  g_assert_true (weft_index_write (get_survey (), file, trace, offers, NULL));
+  size = weft_block_file_update_size (file);
+
+  return g_bytes_new (weft_block_file_get (file, 0, size), size);
+}
+
+/* Once its checksums agree, an index is trusted. So no change that matters may get past them. */
+static void
+run_index (const char *format, const Input *input)
+{
+  g_autoptr (WeftBlockFile) file =
+      new_block_file (g_bytes_get_data (input->bytes, NULL), g_bytes_get_size (input->bytes));
+  g_autoptr (GPtrArray) offers = weft_option_array_new ();
+  g_autoptr (WeftTrace) trace = NULL;
+
+  if (weft_index_check_head (get_survey (), file, NULL) && weft_index_verify (file, NULL, NULL))
+    trace = weft_index_read (get_survey (), file, offers, NULL);
+  if (trace != NULL)
+    tour_visit (trace, input->dice);
+}
+
 #define EXAMPLES(...)                                                                              \
   .examples = (const char *const[]) { __VA_ARGS__, NULL }
 
@@ -221,6 +283,7 @@ static const Target targets[] = {
               "[Rule 3]\ntitle=C\naction=hide\npattern=Con.|Root\n") },
   { "graph-search", run_graph_search, EXAMPLES ("phi", "name=Add.*", "/^If(True)?$/", "12") },
   { "igv-xml-feed", run_feed, .format = "igv-xml" },
+  { "index", run_index, EXAMPLES (CALIPER, LANES, LOG, PROFILE) },
   { "loader-options", run_loader_options,
     EXAMPLES ("pattern=(?<host>\\S+) (?<clock>{.*})\\n(?<event>.*)",
               "delimiter=^=== (?<trace>.*) ===$\nexecution=1\ntext=below") },
@@ -277,7 +340,8 @@ target_dup_seeds (const char *name, const char *const *folders)
   Target target = find_target (name);
 
   for (const char *const *text = target.examples; text != NULL && *text != NULL; text++)
-    g_ptr_array_add (seeds, g_bytes_new_static (*text, strlen (*text)));
+    g_ptr_array_add (seeds, target.run == run_index ? dup_index (*text)
+                                                    : g_bytes_new_static (*text, strlen (*text)));
 
   for (; target.examples == NULL && *folders != NULL; folders++)
     {
