@@ -82,8 +82,10 @@ check_line_ends (const Sample *sample)
     g_string_truncate (text, text->len - 1);
   assert_saved_same (sample, text);
 
-  g_string_assign (text, sample->contents->str);
-  g_string_replace (text, "\n", "\r\n", 0);
+  /* g_string_replace() takes quadratic time. */
+  g_string_truncate (text, 0);
+  for (const char *c = sample->contents->str; *c != '\0'; c++)
+    g_string_append_c (*c == '\n' ? g_string_append_c (text, '\r') : text, *c);
   assert_saved_same (sample, text);
 
   g_string_prepend (text, WEFT_BYTE_ORDER_MARK);
