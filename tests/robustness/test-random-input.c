@@ -173,6 +173,9 @@ send_burst (GtkWindow *window)
   g_autoptr (GPtrArray) targets = g_ptr_array_new ();
   g_autoptr (GString) script = g_string_new (NULL);
 
+  /* With no window manager, a drag of the edge stops GTK's frames for good. */
+  gtk_window_set_resizable (window, FALSE);
+
   list_targets (GTK_WIDGET (window), targets);
   for (guint i = 0; i < INPUTS_A_BURST && targets->len > 0; i++)
     append_input (script, targets->pdata[g_test_rand_int_range (0, (gint32) targets->len)]);
