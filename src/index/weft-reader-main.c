@@ -39,10 +39,11 @@ static void
 send_message (Reader *self, WeftReaderMessageKind kind, gconstpointer bytes, gsize size)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
-  GOutputVector parts[] = { { &(WeftReaderMessage){ kind, size }, sizeof (WeftReaderMessage) },
-                            { bytes, size } };
+  WeftReaderMessage head = { kind, size };
 
-  if (!g_output_stream_writev_all (self->messages, parts, size > 0 ? 2 : 1, NULL, NULL, NULL))
+  /* Not with writev, where GLib 2.74 warns if the pipe is broken. */
+  if (!g_output_stream_write_all (self->messages, &head, sizeof head, NULL, NULL, NULL)
+      || (size > 0 && !g_output_stream_write_all (self->messages, bytes, size, NULL, NULL, NULL)))
     _exit (EXIT_FAILURE);
 }
 
