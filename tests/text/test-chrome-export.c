@@ -28,7 +28,8 @@ test_reads_back_equal (gconstpointer sample)
   WeftCounts expected = *weft_trace_get_counts (drawn);
 
   expected.records = weft_trace_get_counts (copied)->records;
-  expected.backward_messages = 0;
+  expected.longest_link = weft_trace_get_counts (copied)->longest_link;
+  expected.backward_messages = expected.backward_links = 0;
   g_assert_true (weft_trace_is_complete (copied));
   g_assert_cmpmem (&expected, sizeof expected, weft_trace_get_counts (copied), sizeof expected);
   g_assert_cmpuint (weft_trace_get_n_lanes (copied), ==, weft_trace_get_n_lanes (drawn));
