@@ -58,6 +58,14 @@ is_our_fault (const char *domain, GLogLevelFlags level, const char *message, gpo
          && !g_str_has_prefix (message, "_gtk_widget_find_at_coords: ");
 }
 
+/* The test framework would give up on a message that it gets to see. */
+static void
+log_our_faults (const char *domain, GLogLevelFlags level, const char *message, gpointer data)
+{
+  if (is_our_fault (domain, level, message, NULL))
+    g_log_default_handler (domain, level, message, NULL);
+}
+
 static void
 note_freed (gpointer is_counted, GObject *object)
 {
@@ -317,6 +325,8 @@ main (int argc, char **argv)
   static const char *const withheld[] = { "listen", "about", "quit" };
 
   weft_test_window_init (&argc, &argv);
+  g_log_set_handler ("Gdk", G_LOG_LEVEL_CRITICAL | G_LOG_FLAG_FATAL, log_our_faults, NULL);
+  g_log_set_handler ("Gtk", G_LOG_LEVEL_CRITICAL | G_LOG_FLAG_FATAL, log_our_faults, NULL);
   alive = g_hash_table_new (NULL, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (withheld); i++)
     g_action_map_remove_action (G_ACTION_MAP (g_application_get_default ()), withheld[i]);
