@@ -12,6 +12,7 @@
 #include "loaders/chrome/chrome-words.h"
 #include "util/weft-error.h"
 #include "util/weft-format.h"
+#include "util/weft-id-map.h"
 #include "util/weft-id-table.h"
 
 typedef struct
@@ -23,6 +24,7 @@ typedef struct
   GString *json;
   gboolean has_events;
   guint64 *first_rows; /* by lane: how many endpoints the lanes before it have */
+  WeftIdMap *scope_numbers;
 
   WeftLaneId id; /* of the lane at hand */
   const WeftLane *lane;
@@ -302,6 +304,16 @@ open_member (Writer *self, guint32 row, const WeftChannel *channel)
 }
 
 /* The id of a flow is the number of its send among all endpoints. */
+/* In order of first use, since a scope's id depends on which thread met it first. */
+static guint32
+number_scope (Writer *self, WeftScopeId scope)
+{
+  if (weft_id_map_lookup (self->scope_numbers, scope) == WEFT_ID_MAP_MISSING)
+    weft_id_map_insert (self->scope_numbers, scope, self->scope_numbers->count);
+
+  return weft_id_map_lookup (self->scope_numbers, scope);
+}
+
 static void
 open_link_end (Writer *self, guint32 row, const WeftChannel *channel, const WeftScope *scope)
 {
@@ -340,7 +352,7 @@ write_endpoint (Writer *self, guint32 row)
   else
     open_link_end (self, row, channel, scope);
 
-  add_number (self, "scope", channel->scope);
+  add_number (self, "scope", number_scope (self, channel->scope));
   add_string (self, "in", weft_catalog_get_string (self->catalog, scope->name));
   add_string (self, "kind", chrome_link_words[scope->kind]);
   add_unless_zero (self, "structure", scope->is_structure);
@@ -453,8 +465,9 @@ chrome_write (WeftTrace *trace, GOutputStream *output, GError **error)
   const WeftProperty *metadata = weft_trace_get_metadata (trace, &n_metadata);
   g_autoptr (GString) json = g_string_new ("{\"traceEvents\":[");
   g_autofree guint64 *first_rows = g_new0 (guint64, n_lanes + 1);
-  Writer self = { trace, weft_trace_get_catalog (trace), output, .json = json,
-                  .first_rows = first_rows };
+  g_auto (WeftIdMap) scope_numbers = { 0 };
+  Writer self = { trace,        weft_trace_get_catalog (trace), output,
+                  .json = json, .first_rows = first_rows,       .scope_numbers = &scope_numbers };
 
   if (n_lanes == 0)
     return weft_fail (error, WEFT_ERROR_UNSUPPORTED, _ ("This input has no lanes of events"));

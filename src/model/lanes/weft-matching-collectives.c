@@ -12,6 +12,13 @@ typedef struct
   gsize end;
 } Party;
 
+/* The queues of one scope. */
+typedef struct
+{
+  const WeftQueue *first;
+  const WeftQueue *end;
+} Scope;
+
 typedef struct
 {
   WeftMatching *matching;
@@ -125,6 +132,23 @@ gather_scope (Gathering *self, const WeftQueue *first, const WeftQueue *end)
     deal_collective (self, by_process);
 }
 
+static guint32
+get_first_row (const WeftQueue *queue)
+{
+  return queue->visitors != NULL ? queue->visitors[0].ref.row : queue->rows[0];
+}
+
+/* Not by id, which depends on the thread or the rank that met the scope first. */
+static int
+compare_first_calls (gconstpointer a, gconstpointer b)
+{
+  const WeftQueue *first = ((const Scope *) a)->first;
+  const WeftQueue *second = ((const Scope *) b)->first;
+
+  return first->lane != second->lane ? WEFT_COMPARE (first->lane, second->lane)
+                                     : WEFT_COMPARE (get_first_row (first), get_first_row (second));
+}
+
 /* The member queues are in order. */
 void
 _weft_matching_gather_collectives (WeftMatching *self)
@@ -132,6 +156,7 @@ _weft_matching_gather_collectives (WeftMatching *self)
   const WeftQueue *queues = self->member_queues.data;
   WeftContents *contents = self->contents;
   Gathering gathering = { .matching = self };
+  g_auto (WeftVector) scopes = { 0 };
 
   for (gsize i = 0; i < self->member_queues.length; i++)
     contents->n_members += queues[i].count;
@@ -142,8 +167,13 @@ _weft_matching_gather_collectives (WeftMatching *self)
     {
       while (end < self->member_queues.length && queues[end].scope == queues[first].scope)
         end++;
-      gather_scope (&gathering, queues + first, queues + end);
+      *weft_vector_push (&scopes, Scope) = (Scope){ queues + first, queues + end };
     }
+
+  weft_sort (scopes.data, scopes.length, sizeof (Scope), compare_first_calls);
+  for (gsize i = 0; i < scopes.length; i++)
+    gather_scope (&gathering, weft_vector_index (&scopes, Scope, i).first,
+                  weft_vector_index (&scopes, Scope, i).end);
 
   contents->n_collectives = gathering.collectives.length;
   contents->collectives =
