@@ -8,6 +8,7 @@
 #include "graph/weft-scene-draft.h"
 #include "util/weft-format.h"
 #include "util/weft-id-map.h"
+#include "util/weft-spill.h"
 
 /* Hints from a scene that has little in common with this one would only scatter it. */
 #define MIN_SURVIVING_PERCENT 25
@@ -19,11 +20,11 @@ clear (gpointer data)
 
   weft_reduction_clear (&self->reduction);
   g_clear_pointer (&self->schedule, weft_schedule_free);
-  g_free (self->boxes);
-  g_free (self->cells);
-  g_free (self->arrows);
-  g_free (self->bars);
-  g_free (self->links);
+  weft_spill_free (self->boxes);
+  weft_spill_free (self->cells);
+  weft_spill_free (self->arrows);
+  weft_spill_free (self->bars);
+  weft_spill_free (self->links);
   g_free (self->places);
   g_free (self->cluster_blocks);
   weft_buckets_clear (&self->inputs);
@@ -126,8 +127,8 @@ compare_ports (gconstpointer a, gconstpointer b, gpointer user_data)
   return links[*(const guint32 *) a].to_x - links[*(const guint32 *) b].to_x;
 }
 
-/* Returns: (transfer full): the sizes of the boxes */
-static WeftLayoutBox *
+/* Returns: (transfer full) (element-type WeftLayoutBox): the sizes of the boxes */
+static WeftVector
 draft (WeftGraphScene *self)
 {
   WeftSceneDraft draft = { .scene = self };
@@ -152,7 +153,7 @@ draft (WeftGraphScene *self)
     weft_rows_sort (weft_buckets_get (&self->inputs, i), weft_buckets_count (&self->inputs, i),
                     compare_ports, self->links);
 
-  return draft.sizes.data;
+  return draft.sizes;
 }
 
 /**
@@ -171,7 +172,7 @@ weft_graph_scene_new (WeftGraphSet *set,
                       GError **error)
 {
   g_autoptr (WeftGraphScene) self = g_atomic_rc_box_new0 (WeftGraphScene);
-  g_autofree WeftLayoutBox *sizes = NULL;
+  g_auto (WeftVector) sizes = { 0 };
   g_autoptr (WeftLayout) nudged = NULL;
   WeftLayoutInput input = { .cut_long_edges = !options->keeps_long_edges };
 
@@ -187,14 +188,15 @@ weft_graph_scene_new (WeftGraphSet *set,
   if (self->mode != WEFT_GRAPH_MODE_NODES)
     self->schedule = weft_schedule_new (self->catalog, graph);
 
-  input.boxes = sizes = draft (self);
+  sizes = draft (self);
+  input.boxes = sizes.data;
   input.edges = self->links;
   input.n_boxes = self->n_boxes;
   input.n_edges = self->n_arrows;
   if (self->mode == WEFT_GRAPH_MODE_CLUSTERS)
-    input.n_clusters = assign_clusters (self, sizes);
+    input.n_clusters = assign_clusters (self, sizes.data);
   if (options->previous != NULL && options->previous->mode == self->mode)
-    input.previous = link_to_previous (self, sizes, options);
+    input.previous = link_to_previous (self, sizes.data, options);
   if (input.previous != NULL && is_nudged (&options->nudge, options->nudge.box))
     input.previous = nudged = weft_layout_dup_nudged (input.previous, options->nudge.box,
                                                       options->nudge.dx, options->nudge.dy);

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "util/weft-spill.h"
 #include "util/weft-vector.h"
 
 /* A metric at one node of the profile. */
@@ -185,7 +186,7 @@ weft_call_tree_finalize (gpointer data)
 
   g_object_unref (self->profile);
   g_free (self->frames);
-  g_free (self->row_starts);
+  weft_spill_free (self->row_starts);
   g_free (self->frames_by_node);
 }
 

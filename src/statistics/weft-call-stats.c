@@ -7,6 +7,7 @@
 #include "statistics/weft-call-walk.h"
 #include "util/weft-error.h"
 #include "util/weft-key-table.h"
+#include "util/weft-spill.h"
 
 void
 weft_tally_add (WeftTally *self, const WeftTally *other)
@@ -179,7 +180,7 @@ void
 weft_call_stats_free (WeftCallStats *self)
 {
   g_clear_pointer (&self->tree, weft_call_tree_unref);
-  g_free (self->tallies);
+  weft_spill_free (self->tallies);
   weft_vector_clear (&self->shares);
   g_free (self);
 }

@@ -31,6 +31,7 @@ static GHashTable *spills; /* from address to size */
 static GSList *thrifts;
 static gsize bytes_used;
 static gsize bytes_since_look;
+static gboolean spills_all;
 
 /* A batch system confines a job with a control group, which may leave it little of the machine. */
 static guint64
@@ -149,7 +150,8 @@ map_nameless_file (const char *folder, gsize size)
 gpointer
 weft_spill_try_alloc (gsize size)
 {
-  g_autofree char *folder = size >= SMALLEST_SPILL ? dup_folder_for (size) : NULL;
+  gboolean is_worth = size >= SMALLEST_SPILL || g_atomic_int_get (&spills_all);
+  g_autofree char *folder = is_worth ? dup_folder_for (size) : NULL;
   gpointer block = folder != NULL ? map_nameless_file (folder, size) : NULL;
 
   if (block == NULL)
@@ -230,6 +232,7 @@ weft_spill_free (gpointer block)
 /**
  * weft_thrift_new:
  * @folder: (type filename)
+ * @budget: with 0 even the smallest blocks are spilled, which shows up code that cannot take that
  *
  * Returns: (transfer full)
  */
@@ -241,6 +244,7 @@ weft_thrift_new (const char *folder, gsize budget)
 
   *self = (WeftThrift){ g_strdup (folder), MIN (budget, weft_spill_get_memory_size () / 2) };
   thrifts = g_slist_prepend (thrifts, self);
+  g_atomic_int_set (&spills_all, budget == 0);
 
   return self;
 }
@@ -251,6 +255,7 @@ weft_thrift_free (WeftThrift *self)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
 
   thrifts = g_slist_remove (thrifts, self);
+  g_atomic_int_set (&spills_all, FALSE);
   g_free (self->folder);
   g_free (self);
 }

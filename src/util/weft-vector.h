@@ -10,7 +10,8 @@ G_BEGIN_DECLS
  *
  * A growing array for loops that run once per event, where the call and the copy in
  * g_array_append_val() cost more than the rest. All zeroes is an empty vector. A large one
- * may be spilled to disk, so its data is never passed to g_free().
+ * may be spilled to disk, so data that is kept without it goes to weft_spill_free(), never
+ * g_free().
  */
 typedef struct
 {

@@ -7,7 +7,7 @@ programs = {
   'index': index_test,
   'index-faults': index_test,
   'index-window': index_test + {'window': true},
-  'spill': {},
+  'spill': {'dependencies': fuzz_targets},
 }
 if mpi_dep.found()
   programs += {'index-mpi': index_test + {'depends': weft_mpi}}

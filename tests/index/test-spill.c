@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "analysis/weft-clock-repair.h"
+#include "fuzz/tour.h"
 #include "support/weft-test-program.h"
 #include "util/weft-spill.h"
 
@@ -74,6 +75,25 @@ test_whole_load (void)
   g_assert_cmpint (weft_trace_get_duration (spilled), ==, weft_trace_get_duration (plain));
 }
 
+/* While one window builds an index, the views of the others get spilled memory too. */
+static void
+test_views (gconstpointer sample)
+{
+  g_autofree char *folder = weft_test_scratch_path ("spills");
+  g_autoptr (WeftThrift) thrift = weft_thrift_new (folder, 0);
+  g_autoptr (WeftTrace) recorded = weft_test_load_source (sample);
+  g_autoptr (WeftTrace) trace = weft_repair_clocks (recorded);
+  g_autoptr (GRand) dice = g_rand_new_with_seed (g_test_rand_int ());
+
+  g_assert_cmpuint (count_spills (), >, 0);
+  for (guint i = 0; i < 40; i++)
+    tour_visit (trace, dice);
+
+  g_clear_object (&trace);
+  g_clear_object (&recorded);
+  g_assert_cmpuint (count_spills (), ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -82,6 +102,9 @@ main (int argc, char **argv)
   g_test_add_func ("/spill/vector", test_vector);
   g_test_add_func ("/spill/nowhere-to-spill", test_nowhere_to_spill);
   g_test_add_func ("/spill/whole-load", test_whole_load);
+  g_test_add_data_func ("/spill/lane-views", "data/samples/eztrace-late", test_views);
+  g_test_add_data_func ("/spill/graph-views", "data/samples/synthetic-pir-function.log",
+                        test_views);
 
   return g_test_run ();
 }

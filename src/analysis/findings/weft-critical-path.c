@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/findings/weft-self-times.h"
+#include "util/weft-spill.h"
 
 /* A region's row in the profile, and the rows of its lanes below it. */
 typedef struct
@@ -95,7 +96,7 @@ weft_critical_path_new (const WeftWaits *waits)
 void
 weft_critical_path_free (WeftCriticalPath *self)
 {
-  g_free (self->legs);
+  weft_spill_free (self->legs);
   g_free (self);
 }
 

@@ -8,6 +8,7 @@
 #include "util/weft-id-map.h"
 #include "util/weft-id-table.h"
 #include "util/weft-parallel.h"
+#include "util/weft-spill.h"
 
 /* What a call takes after its wait is transfer, waking up and the error of clocks, and no fault of
  * its lane; unless it is longer than this, and not the first call, which starts the library. */
@@ -629,7 +630,7 @@ void
 weft_waits_free (WeftWaits *self)
 {
   for (WeftLaneId lane = 0; lane < self->n_lanes; lane++)
-    g_free (self->lanes[lane].stops);
+    weft_spill_free (self->lanes[lane].stops);
   g_free (self->lanes);
   g_object_unref (self->trace);
   g_free (self);

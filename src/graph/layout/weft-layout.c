@@ -5,6 +5,7 @@
 #include "graph/layout/weft-cluster-plan.h"
 #include "graph/layout/weft-clusters.h"
 #include "graph/layout/weft-flat-layout.h"
+#include "util/weft-spill.h"
 
 /* Hints from hints pile up detours. Past this factor on the length of the edges, start again. */
 #define MAX_SPRAWL 1.4
@@ -133,7 +134,7 @@ weft_layout_free (WeftLayout *self)
   g_free (self->boxes);
   g_free (self->layers);
   g_free (self->routes);
-  g_free (self->points);
+  weft_spill_free (self->points);
   g_free (self->clusters);
   g_clear_pointer (&self->plan, weft_cluster_plan_unref);
   g_free (self);

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "util/weft-spill.h"
+
 #define COUNTER_HEIGHT 2
 #define MAX_INDENT 6
 
@@ -371,8 +373,8 @@ weft_row_list_finalize (gpointer data)
 {
   WeftRowList *self = data;
 
-  g_free (self->rows);
-  g_free (self->members);
+  weft_spill_free (self->rows);
+  weft_spill_free (self->members);
   g_free (self->row_of_lane);
 }
 
