@@ -193,12 +193,21 @@ changes_set (WeftChanges *self, guint32 row, WeftChange change, guint32 before_r
   self->counts[change]++;
 }
 
+/* Not by address, since an index has its own copy of a dialect. */
+static gboolean
+have_same_colours (const WeftGraphDialect *a, const WeftGraphDialect *b)
+{
+  return g_strcmp0 (a->name, b->name) == 0 && a->n_categories == b->n_categories
+         && a->n_edge_kinds == b->n_edge_kinds;
+}
+
 /* Returns the merged row of each node of the earlier graph. */
 static guint32 *
 compare_nodes (Comparison *self, const guint32 *partners)
 {
   WeftGraphDiff *diff = &self->diff;
   gsize capacity = (gsize) diff->before->n_nodes + diff->after->n_nodes;
+  gboolean keeps_colours = have_same_colours (diff->before->dialect, diff->after->dialect);
   WeftNode *nodes = g_new (WeftNode, capacity + 1);
   guint32 *merged_rows = weft_rows_new_none (diff->before->n_nodes);
   g_autoptr (GArray) scratch = g_array_new (FALSE, FALSE, sizeof (WeftPropertyChange));
@@ -228,7 +237,7 @@ compare_nodes (Comparison *self, const guint32 *partners)
 
         nodes[row] = diff->before->nodes[before];
         nodes[row].block = WEFT_NONE;
-        if (diff->before->dialect->categories != diff->after->dialect->categories)
+        if (!keeps_colours)
           nodes[row].category = 0;
         changes_set (&diff->nodes, row, WEFT_CHANGE_REMOVED, before);
       }
@@ -276,6 +285,7 @@ static void
 compare_edges (WeftGraphDiff *diff, const guint32 *merged_rows)
 {
   gsize capacity = (gsize) diff->before->n_edges + diff->after->n_edges;
+  gboolean keeps_colours = have_same_colours (diff->before->dialect, diff->after->dialect);
   WeftEdge *edges = g_new (WeftEdge, capacity + 1);
   g_autofree guint8 *is_paired = g_new0 (guint8, diff->before->n_edges + 1);
   g_auto (WeftKeyedRows) before = { 0 };
@@ -289,7 +299,7 @@ compare_edges (WeftGraphDiff *diff, const guint32 *merged_rows)
 
       edge.from = merged_rows[edge.from];
       edge.to = merged_rows[edge.to];
-      if (diff->before->dialect->edge_kinds != diff->after->dialect->edge_kinds)
+      if (!keeps_colours)
         edge.kind = 0;
       weft_keyed_rows_put (&before, &edge, WEFT_EDGE_KEY_SIZE, sizeof edge);
     }

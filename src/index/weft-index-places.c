@@ -2,7 +2,6 @@
 
 #include "index/weft-index-places.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
@@ -78,17 +77,16 @@ WeftPartFile *
 weft_index_begin (const WeftSurvey *survey, const char *path, gboolean is_shared, GError **error)
 {
   g_autofree char *folder = g_path_get_dirname (path);
-  GStatBuf file = { 0 }, top = { 0 };
+  WeftPartFile *part;
 
-  /* Who may not enter a folder may not read what is in it either. */
-  g_stat (survey->files->pdata[0], &file);
-  g_stat (survey->path, &top);
-  if (S_ISDIR (top.st_mode))
-    file.st_mode &= top.st_mode;
   if (is_in_cache (path))
     g_mkdir_with_parents (folder, 0700);
 
-  return weft_part_file_new (path, (file.st_mode & 0044) | 0600, is_shared, error);
+  part = weft_part_file_new (path, survey->readers | S_IRUSR | S_IWUSR, is_shared, error);
+  if (part != NULL && survey->readers == S_IRGRP && fchown (part->fd, -1, survey->group) != 0)
+    fchmod (part->fd, S_IRUSR | S_IWUSR);
+
+  return part;
 }
 
 /**

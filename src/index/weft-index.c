@@ -40,9 +40,9 @@ typedef struct
 G_DEFINE_QUARK (WeftIndexError, weft_index_error)
 
 static guint64
-get_version (void)
+get_version (const WeftSurvey *survey)
 {
-  return weft_hash_mix (WEFT_INDEX_VERSION, sizeof (gpointer));
+  return weft_hash_mix (WEFT_INDEX_VERSION + survey->loader_version, sizeof (gpointer));
 }
 
 static guint64
@@ -76,7 +76,7 @@ finish (const WeftSurvey *survey,
 {
   g_auto (WeftVector) directory = weft_directory_write (survey, file, trace, offers);
   g_auto (WeftVector) own = { 0 };
-  Head head = { MAGIC, get_version (), survey->fingerprint, .size = 0 };
+  Head head = { MAGIC, get_version (survey), survey->fingerprint, .size = 0 };
 
   weft_block_file_append (file, &(GOutputVector){ directory.data, directory.length }, 1);
   own = weft_block_file_steal_extents (file);
@@ -208,8 +208,8 @@ weft_index_check_head (const WeftSurvey *survey, WeftBlockFile *file, GError **e
 
   if (head == NULL || head->magic != MAGIC || head->checksum != hash_head (head))
     return refuse_as_damaged (error);
-  if (head->version != get_version ())
-    return refuse (error, _ ("it is from another version of Weft"));
+  if (head->version != get_version (survey))
+    return refuse (error, _ ("it is from another version of Weft or of its loader"));
   if (head->fingerprint != survey->fingerprint)
     return refuse (error, _ ("the files of the trace have changed"));
   if (head->size > size)

@@ -2,6 +2,7 @@
 
 #include "index/weft-survey.h"
 
+#include <dlfcn.h>
 #include <glib/gi18n-lib.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -9,15 +10,15 @@
 #include "loading/weft-inputs-private.h"
 #include "loading/weft-registry.h"
 #include "util/weft-hash.h"
+#include "util/weft-install.h"
 
 #define FILES_PER_BATCH 2048
 
 typedef struct
 {
-  const GPtrArray *files;
+  WeftSurvey *survey;
+  guint n_listed; /* the files before those that the loader adds */
   GMutex mutex;
-  guint64 size;
-  guint64 fingerprint;
 } Measuring;
 
 static guint64
@@ -45,48 +46,100 @@ hash_status (guint64 hash, const struct stat *status)
   return weft_hash_mix (hash, weft_hash_bytes (facts, sizeof facts));
 }
 
-/* A sum, since a folder lists its files in any order. */
+/* Those that are listed are read in their order, while a loader lists parts in any. A lone file
+ * goes by the name that it has behind any link. */
+static guint64
+hash_place (const Measuring *self, guint index)
+{
+  const WeftSurvey *survey = self->survey;
+
+  return hash_name (MIN (index, self->n_listed) + 1,
+                    index == 0 && self->n_listed == 1 ? survey->path : survey->files->pdata[index]);
+}
+
+/* Who may not enter a folder may not read what is in it either. */
+static mode_t
+find_readers (const struct stat *status, gid_t group)
+{
+  gboolean is_folder = S_ISDIR (status->st_mode);
+
+  if (status->st_mode & (is_folder ? S_IXOTH : S_IROTH))
+    return S_IRGRP | S_IROTH;
+
+  return status->st_mode & (is_folder ? S_IXGRP : S_IRGRP) && status->st_gid == group ? S_IRGRP : 0;
+}
+
 static void
 measure_batch (guint batch, gpointer data)
 {
   Measuring *self = data;
-  guint end = MIN ((batch + 1) * FILES_PER_BATCH, self->files->len);
+  WeftSurvey *survey = self->survey;
+  guint end = MIN ((batch + 1) * FILES_PER_BATCH, survey->files->len);
+  g_autofree char *last_folder = NULL;
   guint64 size = 0, fingerprint = 0;
+  mode_t readers = S_IRGRP | S_IROTH;
 
   for (guint i = batch * FILES_PER_BATCH; i < end; i++)
     {
+      char *folder = g_path_get_dirname (survey->files->pdata[i]);
       struct stat status;
 
-      if (stat (self->files->pdata[i], &status) == 0)
+      if (stat (survey->files->pdata[i], &status) == 0)
         {
           size += status.st_size;
-          fingerprint += hash_status (hash_name (1, self->files->pdata[i]), &status);
+          fingerprint += hash_status (hash_place (self, i), &status);
+          readers &= find_readers (&status, survey->group);
         }
+      if (g_strcmp0 (folder, last_folder) != 0 && stat (folder, &status) == 0)
+        readers &= find_readers (&status, survey->group);
+      g_free (last_folder);
+      last_folder = folder;
     }
 
   g_mutex_lock (&self->mutex);
-  self->size += size;
-  self->fingerprint += fingerprint;
+  survey->size += size;
+  survey->fingerprint += fingerprint;
+  survey->readers &= readers;
   g_mutex_unlock (&self->mutex);
 }
 
-/* Adds the other files of a trace of many, and fills in the size and the fingerprint. It asks the
- * file system about each, so only one process of a team does it. */
+/* Adds the other files of a trace of many, and fills in what is known of them all. It asks the file
+ * system about each, so only one process of a team does it. */
 void
 weft_survey_measure (WeftSurvey *self)
 {
-  Measuring measuring = { .files = self->files };
+  Measuring measuring = { .survey = self, .n_listed = self->files->len };
+  struct stat status = { 0 };
 
   if (self->loader->list_parts != NULL)
     self->loader->list_parts (self->anchor, self->files);
+
+  stat (self->path, &status);
+  self->group = status.st_gid;
+  self->readers = find_readers (&status, self->group);
 
   g_mutex_init (&measuring.mutex);
   weft_parallel_for ((self->files->len + FILES_PER_BATCH - 1) / FILES_PER_BATCH, measure_batch,
                      &measuring);
   g_mutex_clear (&measuring.mutex);
 
-  self->size = measuring.size;
-  self->fingerprint = weft_hash_mix (measuring.fingerprint, self->variant);
+  self->fingerprint = weft_hash_mix (self->fingerprint, self->variant);
+}
+
+/* The digest of Weft's sources knows nothing of a loader that was built elsewhere. */
+static guint64
+find_loader_version (const WeftLoader *loader)
+{
+  g_autofree char *bundled = weft_install_dup_loader_folder ();
+  g_autofree char *folder = NULL;
+  struct stat status;
+  Dl_info plugin;
+
+  if (dladdr ((void *) loader->load, &plugin) == 0 || stat (plugin.dli_fname, &status) != 0)
+    return 0;
+  folder = g_path_get_dirname (plugin.dli_fname);
+
+  return g_str_equal (folder, bundled) ? 0 : hash_status (1, &status);
 }
 
 static guint64
@@ -101,6 +154,11 @@ find_variant (const WeftSurvey *self)
     variant += hash_text (hash_text (2, key), value);
   for (guint i = 1; i < self->inputs->len; i++)
     variant = hash_name (variant + 1, g_file_peek_path (self->inputs->pdata[i]));
+
+  /* A loader may show the name of a file, but finds the parts of a trace behind a link. */
+  if (self->files->len == 1 && self->loader->list_parts == NULL
+      && hash_name (0, self->files->pdata[0]) != hash_name (0, self->path))
+    variant = hash_name (variant + 1, self->files->pdata[0]);
 
   return variant;
 }
@@ -207,6 +265,7 @@ weft_survey_new (GFile *const *inputs,
   if (!check_inputs (inputs, n_inputs, error) || !find_files (self, error))
     return NULL;
 
+  self->loader_version = find_loader_version (self->loader);
   self->variant = find_variant (self);
 
   return g_steal_pointer (&self);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <xxhash.h>
@@ -310,6 +311,11 @@ weft_block_file_update_size (WeftBlockFile *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   struct stat status;
+
+  /* Reading ahead may have kept zeroes where others have written since. NFS drops them on a lock.
+   */
+  if (self->team->size > 1 && self->team->rank == 0)
+    flock (self->fd, LOCK_EX | LOCK_NB);
 
   if (fstat (self->fd, &status) == 0)
     g_atomic_pointer_set (&self->size, MAX (self->size, (gsize) status.st_size));

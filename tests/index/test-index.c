@@ -6,6 +6,7 @@
 #include <glib/gstdio.h>
 
 #include "analysis/weft-clock-repair.h"
+#include "graph/weft-graph-diff.h"
 #include "index/answers.h"
 #include "index/weft-index.h"
 #include "loading/weft-option.h"
@@ -77,17 +78,148 @@ test_options_have_their_own (void)
   g_assert_true (g_strv_contains (((const WeftOption *) offers->pdata[0])->choices, "ms"));
 }
 
+/* Runs are often kept as files of one name, each in its folder. */
+static void
+test_order_of_inputs (void)
+{
+  g_autofree char *first = weft_test_copy_folder ("data/samples");
+  g_autofree char *second = weft_test_copy_folder ("tests/fixtures/bgv");
+  g_autofree char *third = weft_test_copy_folder ("tests/fixtures/bgv");
+  g_autofree char *a = g_build_filename (first, "graal-fib.bgv.gz", NULL);
+  g_autofree char *b = g_build_filename (second, "jdk10-fib.bgv", NULL);
+  g_autofree char *c = g_build_filename (third, "jdk10-fib.bgv", NULL);
+  g_autofree char *other = g_build_filename (third, "jdk11-quirks.bgv", NULL);
+  g_auto (WeftTestRun) built = { 0 };
+  g_auto (WeftTestRun) got = { 0 };
+  g_auto (WeftTestRun) expected = { 0 };
+
+  g_assert_no_errno (g_rename (other, c));
+  built = weft_test_run_cli ("index", a, b, c, NULL);
+  got = weft_test_run_cli ("list", a, c, b, NULL);
+  expected = weft_test_run_cli ("list", "--no-index", a, c, b, NULL);
+
+  g_assert_cmpint (built.status, ==, 0);
+  g_assert_cmpstr (got.output, ==, expected.output);
+}
+
+/* Whether @input had to be read. */
+static gboolean
+is_read (const char *input)
+{
+  gboolean was_read;
+
+  g_object_unref (answers_open (input, NULL, &was_read));
+
+  return was_read;
+}
+
+/* A link to an anchor is the same trace. A lone file may be shown by the name that it is given. */
+static void
+test_links_spoil_nothing (void)
+{
+  g_autofree char *folder = weft_test_copy_folder ("data/samples/eztrace-late");
+  g_autofree char *anchor = g_build_filename (folder, "eztrace_log.otf2", NULL);
+  g_autofree char *anchor_link = weft_test_scratch_path ("latest.otf2");
+  g_autofree char *file = weft_test_write ("linked.fragile", "fragile finish\n", -1);
+  g_autofree char *file_link = weft_test_scratch_path ("latest.fragile");
+
+  g_assert_no_errno (symlink (anchor, anchor_link));
+  g_assert_no_errno (symlink (file, file_link));
+  g_free (answers_build_index (anchor));
+  g_free (answers_build_index (file));
+
+  g_assert_true (is_read (file_link));
+  g_assert_false (is_read (file));
+  g_assert_false (is_read (anchor_link));
+  g_assert_false (is_read (anchor));
+}
+
+/* The colours of an indexed graph are copies, and no longer the loader's own. */
+static void
+test_compares_with_unindexed (void)
+{
+  g_autofree char *folder = weft_test_copy_folder ("tests/fixtures/bgv");
+  g_autofree char *input = g_build_filename (folder, "jdk10-fib.bgv", NULL);
+  g_autofree char *index = answers_build_index (input);
+  gboolean was_read;
+  g_autoptr (WeftTrace) indexed = answers_open (input, NULL, &was_read);
+  g_autoptr (WeftTrace) loaded = weft_test_load (input);
+  g_autoptr (WeftTrace) again = weft_test_load (input);
+  WeftGraphSet *set = weft_trace_get_graphs (loaded);
+  WeftGraphSet *plain_set = weft_trace_get_graphs (again);
+  WeftGraphSet *indexed_set = weft_trace_get_graphs (indexed);
+  const WeftGraph *last = weft_graph_set_get_graph (set, weft_graph_set_get_n_graphs (set) - 1);
+  g_autoptr (WeftGraphDiff) expected =
+      weft_graph_diff_new (plain_set, weft_graph_set_get_graph (plain_set, 0), set, last);
+  g_autoptr (WeftGraphDiff) got =
+      weft_graph_diff_new (indexed_set, weft_graph_set_get_graph (indexed_set, 0), set, last);
+
+  g_assert_cmpuint (got->merged.n_nodes, >, last->n_nodes);
+  for (guint32 row = 0; row < got->merged.n_nodes; row++)
+    g_assert_cmpuint (got->merged.nodes[row].category, ==, expected->merged.nodes[row].category);
+  for (guint32 row = 0; row < got->merged.n_edges; row++)
+    g_assert_cmpuint (got->merged.edges[row].kind, ==, expected->merged.edges[row].kind);
+}
+
+static void
+test_own_loader_changes (void)
+{
+  g_autofree char *input = weft_test_write ("own.fragile", "fragile finish\n", -1);
+  g_autofree char *index = answers_build_index (input);
+  g_autofree char *folder = weft_test_scratch_path ("loaders");
+  g_autofree char *variable = g_strconcat ("WEFT_LOADER_PATH=", folder, NULL);
+  g_autofree char *plugin = NULL;
+  g_auto (WeftTestRun) run = { 0 };
+  gsize size;
+
+  g_assert_true (g_file_get_contents (FRAGILE_LOADER_FOLDER "/fragile.so", &plugin, &size, NULL));
+  g_free (weft_test_write ("loaders/fragile.so", plugin, size));
+  run = weft_test_spawn (
+      (const char *[]){ "env", variable, weft_test_get_cli (), "info", input, NULL });
+
+  g_assert_nonnull (strstr (run.errors, "another version"));
+}
+
+static int
+index_and_get_mode (const char *input)
+{
+  g_auto (WeftTestRun) run = weft_test_run_cli ("index", "--force", input, NULL);
+  GStatBuf status;
+
+  g_assert_no_errno (g_stat (g_strchomp (run.output), &status));
+
+  return status.st_mode & 0777;
+}
+
+static void
+test_keeps_secrets_of_parts (void)
+{
+  g_autofree char *folder = weft_test_copy_folder ("data/samples/eztrace-late");
+  g_autofree char *events = g_build_filename (folder, "eztrace_log", NULL);
+  g_autofree char *one = g_build_filename (events, "0.evt", NULL);
+  g_autoptr (GPtrArray) files = weft_test_list_files (folder);
+
+  umask (022);
+  for (guint i = 0; i < files->len; i++)
+    g_assert_no_errno (g_chmod (files->pdata[i], 0644));
+  g_assert_no_errno (g_chmod (folder, 0755));
+  g_assert_no_errno (g_chmod (events, 0755));
+  g_assert_cmpint (index_and_get_mode (folder), ==, 0644);
+
+  g_assert_no_errno (g_chmod (events, 0750));
+  g_assert_cmpint (index_and_get_mode (folder), ==, 0640);
+
+  g_assert_no_errno (g_chmod (one, 0600));
+  g_assert_cmpint (index_and_get_mode (folder), ==, 0600);
+}
+
 static void
 test_keeps_secrets (void)
 {
   g_autofree char *input = weft_test_write ("secret.fragile", "fragile finish\n", -1);
-  g_autofree char *index = NULL;
-  GStatBuf status;
 
   g_assert_no_errno (g_chmod (input, 0600));
-  index = answers_build_index (input);
-  g_assert_no_errno (g_stat (index, &status));
-  g_assert_cmpuint (status.st_mode & 0777, ==, 0600);
+  g_assert_cmpint (index_and_get_mode (input), ==, 0600);
 }
 
 static void
@@ -180,6 +312,11 @@ main (int argc, char **argv)
   g_test_add_func ("/index/any-name-finds-it", test_any_name_finds_it);
   g_test_add_func ("/index/options-have-their-own", test_options_have_their_own);
   g_test_add_func ("/index/keeps-secrets", test_keeps_secrets);
+  g_test_add_func ("/index/keeps-secrets-of-parts", test_keeps_secrets_of_parts);
+  g_test_add_func ("/index/order-of-inputs", test_order_of_inputs);
+  g_test_add_func ("/index/links-spoil-nothing", test_links_spoil_nothing);
+  g_test_add_func ("/index/compares-with-unindexed", test_compares_with_unindexed);
+  g_test_add_func ("/index/own-loader-changes", test_own_loader_changes);
   g_test_add_func ("/index/refusals", test_refusals);
   g_test_add_func ("/index/random-programs", test_random_programs);
 
