@@ -6,9 +6,9 @@
 
 #include "config.h"
 
+#include "app/base/weft-causality.h"
 #include "app/lanes/weft-lane-view.h"
 #include "app/weft-application.h"
-#include "app/weft-causality.h"
 #include "app/weft-window.h"
 #include "paint/lanes/weft-figure.h"
 #include "window/frame-timer.h"

@@ -1,18 +1,14 @@
 app_sources = files(
   'weft-application.c',
-  'weft-causality.c',
   'weft-conversions.c',
-  'weft-files.c',
-  'weft-job.c',
   'weft-live-bar.c',
   'weft-place.c',
-  'weft-session.c',
-  'weft-settings.c',
   'weft-toolkit.c',
   'weft-window.c',
   'weft-workspace.c',
 )
 
+subdir('base')
 subdir('findings')
 subdir('graph')
 subdir('lanes')

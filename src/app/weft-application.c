@@ -4,8 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "app/base/weft-settings.h"
 #include "app/opening/weft-cache-dialog.h"
-#include "app/weft-settings.h"
 #include "app/weft-toolkit.h"
 #include "app/weft-window.h"
 #include "loading/weft-loader-options.h"

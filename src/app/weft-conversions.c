@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/weft-files.h"
+#include "app/base/weft-files.h"
 #include "loading/weft-registry.h"
 
 #define SESSION_KEY "weft-conversion-session"

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/weft-files.h"
+#include "app/base/weft-files.h"
 #include "live/weft-capture.h"
 #include "live/weft-listener.h"
 #include "util/weft-format.h"

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "app/base/weft-files.h"
+#include "app/base/weft-settings.h"
 #include "app/graph/weft-save-graphs.h"
 #include "app/opening/weft-option-bar.h"
 #include "app/opening/weft-recent.h"
@@ -12,10 +14,8 @@
 #include "app/search/weft-bookmarks.h"
 #include "app/views/weft-menu.h"
 #include "app/weft-conversions.h"
-#include "app/weft-files.h"
 #include "app/weft-live-bar.h"
 #include "app/weft-place.h"
-#include "app/weft-settings.h"
 #include "app/weft-toolkit.h"
 #include "loading/weft-registry.h"
 

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/base/weft-settings.h"
 #include "app/graph/weft-graph-view.h"
 #include "app/lanes/weft-logical-view.h"
 #include "app/lanes/weft-timeline-view.h"
@@ -15,7 +16,6 @@
 #include "app/statistics/weft-statistics-view.h"
 #include "app/tables/weft-tables-view.h"
 #include "app/views/weft-focus.h"
-#include "app/weft-settings.h"
 #include "app/weft-toolkit.h"
 #include "statistics/weft-subject.h"
 

@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "paint/charts/weft-chart.h"
-#include "paint/weft-flame.h"
+#include "paint/charts/weft-flame.h"
 
 static gboolean
 render_report (WeftRender *self, WeftReport *report, GError **error)

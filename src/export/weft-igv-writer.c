@@ -5,7 +5,7 @@
 #include "export/weft-igv-writer.h"
 
 #include "export/weft-output.h"
-#include "graph/weft-buckets.h"
+#include "graph/algorithms/weft-buckets.h"
 #include "util/weft-format.h"
 
 #define CONTROL_PICTURES 0x2400

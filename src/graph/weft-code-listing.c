@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "graph/weft-buckets.h"
+#include "graph/algorithms/weft-buckets.h"
 #include "util/weft-id-map.h"
 #include "util/weft-vector.h"
 

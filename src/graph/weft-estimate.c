@@ -7,7 +7,7 @@
 
 #include "graph/weft-estimate.h"
 
-#include "graph/weft-dominators.h"
+#include "graph/algorithms/weft-dominators.h"
 #include "util/weft-vector.h"
 
 typedef struct

@@ -2,7 +2,7 @@
 
 #include "graph/weft-graph-focus.h"
 
-#include "graph/weft-buckets.h"
+#include "graph/algorithms/weft-buckets.h"
 #include "util/weft-id-map.h"
 
 /* Searches breadth first from all of @starts.

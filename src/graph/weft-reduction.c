@@ -2,7 +2,7 @@
 
 #include "graph/weft-reduction.h"
 
-#include "graph/weft-buckets.h"
+#include "graph/algorithms/weft-buckets.h"
 #include "graph/weft-node-matcher.h"
 
 /* The edges that are left at a node; of each direction, any one. */

@@ -2,7 +2,7 @@
 
 #include "graph/weft-schedule.h"
 
-#include "graph/weft-dominators.h"
+#include "graph/algorithms/weft-dominators.h"
 #include "graph/weft-estimate.h"
 
 /* Returns: (transfer full): all nodes, those of the blocks first and in their order */

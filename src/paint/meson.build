@@ -1,6 +1,5 @@
 libweft_sources += files(
   'weft-contrast.c',
-  'weft-flame.c',
   'weft-legend.c',
   'weft-palette.c',
   'weft-raster.c',

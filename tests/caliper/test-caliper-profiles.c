@@ -7,7 +7,7 @@
 #include <math.h>
 
 #include "describe/weft-describe.h"
-#include "paint/weft-flame.h"
+#include "paint/charts/weft-flame.h"
 
 static WeftProfile *
 get_profile (WeftTrace *trace, guint n_profiles, guint index)

@@ -3,8 +3,8 @@
 
 #include "config.h"
 
+#include "app/base/weft-settings.h"
 #include "app/findings/weft-diagnosis-bar.h"
-#include "app/weft-settings.h"
 #include "util/weft-install.h"
 #include "window/lanes.h"
 

@@ -2,12 +2,12 @@
 
 #include "config.h"
 
+#include "app/base/weft-settings.h"
 #include "app/graph/weft-graph-inspector.h"
 #include "app/graph/weft-graph-view.h"
 #include "app/panel/weft-property-panel.h"
 #include "app/query/weft-query-editor.h"
 #include "app/search/weft-finder.h"
-#include "app/weft-settings.h"
 #include "window/lanes.h"
 
 #define LATE "data/samples/eztrace-late"

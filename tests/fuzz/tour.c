@@ -20,9 +20,9 @@
 #include "model/weft-navigate.h"
 #include "model/weft-ref.h"
 #include "paint/charts/weft-chart.h"
+#include "paint/charts/weft-flame.h"
 #include "paint/graph/weft-graph-picture.h"
 #include "paint/lanes/weft-figure.h"
-#include "paint/weft-flame.h"
 #include "query/weft-query-run.h"
 #include "search/weft-hits.h"
 

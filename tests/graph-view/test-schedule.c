@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "graph/weft-dominators.h"
+#include "graph/algorithms/weft-dominators.h"
 #include "sketch.h"
 #include "support/weft-test.h"
 

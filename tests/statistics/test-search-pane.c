@@ -2,11 +2,11 @@
 
 #include "window/lanes.h"
 
+#include "app/base/weft-settings.h"
 #include "app/search/weft-bookmarks.h"
 #include "app/search/weft-finder.h"
 #include "app/statistics/weft-report-view.h"
 #include "app/tables/weft-table-widget.h"
-#include "app/weft-settings.h"
 
 #define TRACE "data/samples/eztrace-late/eztrace_log.otf2"
 

@@ -2,10 +2,10 @@
 
 #include "support/weft-test-window.h"
 
+#include "app/base/weft-settings.h"
 #include "app/findings/weft-diagnostician.h"
 #include "app/panel/weft-property-panel.h"
 #include "app/weft-application.h"
-#include "app/weft-settings.h"
 
 static WeftApplication *application;
 

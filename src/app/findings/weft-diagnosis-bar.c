@@ -4,9 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "app/base/weft-job.h"
 #include "app/findings/weft-diagnostician.h"
 #include "app/tables/weft-table-widget.h"
-#include "app/weft-job.h"
 
 /* The figures look into every lane. With more, they are taken once the view has come to rest. */
 #define MOST_LANES_AT_ONCE 1024

@@ -2,7 +2,7 @@
 
 #include "app/findings/weft-diagnostician.h"
 
-#include "app/weft-job.h"
+#include "app/base/weft-job.h"
 
 /* A diagnosis reads every event, so a larger trace gets one only when the user asks. */
 #define MOST_RECORDS_UNASKED 30000000

@@ -2,7 +2,7 @@
 
 #include <adwaita.h>
 
-#include "app/weft-session.h"
+#include "app/base/weft-session.h"
 #include "model/weft-finding.h"
 
 G_BEGIN_DECLS

@@ -1,5 +1,4 @@
 app_sources += files(
-  'weft-blank-model.c',
   'weft-filter-popover.c',
   'weft-graph-actions.c',
   'weft-graph-browser.c',
@@ -8,7 +7,6 @@ app_sources += files(
   'weft-graph-inspector.c',
   'weft-graph-state.c',
   'weft-graph-view.c',
-  'weft-line-list.c',
   'weft-line-row.c',
   'weft-outline-pane.c',
   'weft-save-graphs.c',

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/base/weft-job.h"
 #include "app/graph/weft-graph-browser.h"
-#include "app/weft-job.h"
 
 G_BEGIN_DECLS
 

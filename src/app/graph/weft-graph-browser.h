@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/weft-session.h"
+#include "app/base/weft-session.h"
 #include "graph/weft-graph-request.h"
 
 G_BEGIN_DECLS

@@ -4,10 +4,10 @@
 
 #include <glib/gi18n.h>
 
-#include "app/graph/weft-line-list.h"
+#include "app/base/weft-job.h"
 #include "app/tables/weft-table-widget.h"
 #include "app/views/weft-focus.h"
-#include "app/weft-job.h"
+#include "app/views/weft-line-list.h"
 #include "graph/weft-inspection.h"
 #include "paint/graph/weft-graph-navigate.h"
 #include "util/weft-format.h"

@@ -5,14 +5,14 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "app/base/weft-files.h"
+#include "app/base/weft-settings.h"
 #include "app/graph/weft-filter-popover.h"
 #include "app/graph/weft-graph-canvas.h"
 #include "app/graph/weft-graph-inspector.h"
 #include "app/graph/weft-graph-state.h"
 #include "app/graph/weft-outline-pane.h"
 #include "app/opening/weft-opening.h"
-#include "app/weft-files.h"
-#include "app/weft-settings.h"
 #include "graph/weft-graph-outline.h"
 #include "paint/graph/weft-graph-navigate.h"
 #include "paint/graph/weft-graph-picture.h"

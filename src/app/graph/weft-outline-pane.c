@@ -4,9 +4,9 @@
 
 #include <glib/gi18n.h>
 
-#include "app/graph/weft-line-list.h"
+#include "app/base/weft-job.h"
+#include "app/views/weft-line-list.h"
 #include "app/views/weft-view.h"
-#include "app/weft-job.h"
 #include "graph/weft-graph-outline.h"
 #include "paint/graph/weft-graph-colours.h"
 #include "util/weft-format.h"

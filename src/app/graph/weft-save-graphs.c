@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/weft-files.h"
+#include "app/base/weft-files.h"
 #include "export/weft-igv-writer.h"
 
 struct _WeftSaveGraphs

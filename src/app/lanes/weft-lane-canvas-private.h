@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/base/weft-job.h"
 #include "app/lanes/weft-frame-renderer.h"
 #include "app/lanes/weft-lane-canvas.h"
-#include "app/weft-job.h"
 #include "paint/lanes/weft-figure.h"
 
 G_BEGIN_DECLS

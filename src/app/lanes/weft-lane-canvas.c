@@ -2,11 +2,11 @@
 
 #include "app/lanes/weft-lane-canvas-private.h"
 
+#include "app/base/weft-causality.h"
 #include "app/findings/weft-diagnostician.h"
 #include "app/search/weft-bookmarks.h"
 #include "app/search/weft-finder.h"
 #include "app/search/weft-marks.h"
-#include "app/weft-causality.h"
 #include "paint/lanes/weft-highlight.h"
 #include "paint/lanes/weft-pick.h"
 

@@ -6,8 +6,8 @@
 
 #include <glib/gi18n.h>
 
+#include "app/base/weft-files.h"
 #include "app/views/weft-menu.h"
-#include "app/weft-files.h"
 #include "loading/weft-registry.h"
 
 typedef struct

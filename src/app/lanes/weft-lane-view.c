@@ -2,9 +2,9 @@
 
 #include "app/lanes/weft-lane-view.h"
 
+#include "app/base/weft-causality.h"
+#include "app/base/weft-settings.h"
 #include "app/findings/weft-diagnosis-bar.h"
-#include "app/weft-causality.h"
-#include "app/weft-settings.h"
 
 typedef struct
 {

@@ -3,10 +3,10 @@
 #include "app/lanes/weft-logical-view.h"
 
 #include "analysis/weft-clusters.h"
+#include "app/base/weft-causality.h"
+#include "app/base/weft-job.h"
 #include "app/lanes/weft-transcript-list.h"
 #include "app/search/weft-finder.h"
-#include "app/weft-causality.h"
-#include "app/weft-job.h"
 #include "model/weft-transcript.h"
 
 struct _WeftLogicalView

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/graph/weft-line-list.h"
+#include "app/views/weft-line-list.h"
 #include "model/weft-navigate.h"
 #include "model/weft-transcript.h"
 

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/weft-job.h"
+#include "app/base/weft-job.h"
 #include "index/weft-cache.h"
 
 #define GIGABYTE 1e9

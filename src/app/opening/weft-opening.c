@@ -2,7 +2,7 @@
 
 #include "app/opening/weft-opening.h"
 
-#include "app/weft-job.h"
+#include "app/base/weft-job.h"
 #include "index/weft-open.h"
 #include "loading/weft-option.h"
 

@@ -4,9 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "app/base/weft-job.h"
 #include "app/lanes/weft-transcript-list.h"
 #include "app/opening/weft-option-editor.h"
-#include "app/weft-job.h"
 #include "loading/weft-load.h"
 #include "util/weft-format.h"
 

@@ -4,9 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "app/base/weft-causality.h"
 #include "app/panel/weft-fact-row.h"
 #include "app/panel/weft-listing-window.h"
-#include "app/weft-causality.h"
 #include "describe/weft-describe.h"
 #include "model/weft-navigate.h"
 #include "paint/weft-palette.h"

@@ -4,13 +4,13 @@
 
 #include <glib/gi18n.h>
 
+#include "app/base/weft-job.h"
+#include "app/base/weft-settings.h"
 #include "app/query/weft-query-editor.h"
 #include "app/query/weft-query-history.h"
 #include "app/query/weft-query-job.h"
 #include "app/tables/weft-table-widget.h"
 #include "app/views/weft-menu.h"
-#include "app/weft-job.h"
-#include "app/weft-settings.h"
 #include "util/weft-format.h"
 
 /* How long the visible range has to rest before the query follows it. */

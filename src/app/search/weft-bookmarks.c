@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/weft-settings.h"
+#include "app/base/weft-settings.h"
 #include "model/weft-navigate.h"
 #include "model/weft-ref.h"
 

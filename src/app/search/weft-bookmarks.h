@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/weft-session.h"
+#include "app/base/weft-session.h"
 
 G_BEGIN_DECLS
 

@@ -2,7 +2,7 @@
 
 #include "app/search/weft-finder.h"
 
-#include "app/weft-job.h"
+#include "app/base/weft-job.h"
 
 struct _WeftFinder
 {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/weft-session.h"
+#include "app/base/weft-session.h"
 #include "paint/lanes/weft-tint.h"
 #include "search/weft-hits.h"
 

@@ -4,9 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "app/base/weft-settings.h"
 #include "app/search/weft-finder.h"
 #include "app/search/weft-search-pane.h"
-#include "app/weft-settings.h"
 
 struct _WeftSearchArea
 {

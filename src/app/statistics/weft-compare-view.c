@@ -4,11 +4,11 @@
 
 #include <glib/gi18n.h>
 
+#include "app/base/weft-files.h"
 #include "app/lanes/weft-lane-canvas.h"
 #include "app/opening/weft-opening.h"
 #include "app/search/weft-finder.h"
 #include "app/statistics/weft-choices.h"
-#include "app/weft-files.h"
 #include "statistics/weft-runs.h"
 
 typedef enum

@@ -2,7 +2,7 @@
 
 #include "app/views/weft-canvas.h"
 #include "export/weft-picture.h"
-#include "paint/weft-flame.h"
+#include "paint/charts/weft-flame.h"
 #include "statistics/weft-report.h"
 
 G_BEGIN_DECLS

@@ -2,10 +2,10 @@
 
 #include "app/statistics/weft-report-view.h"
 
+#include "app/base/weft-job.h"
 #include "app/statistics/weft-chart-canvas.h"
 #include "app/statistics/weft-flame-canvas.h"
 #include "app/tables/weft-table-widget.h"
-#include "app/weft-job.h"
 #include "paint/weft-legend.h"
 #include "util/weft-format.h"
 

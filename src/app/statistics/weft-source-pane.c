@@ -4,9 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "app/base/weft-files.h"
+#include "app/base/weft-job.h"
 #include "app/tables/weft-table-widget.h"
-#include "app/weft-files.h"
-#include "app/weft-job.h"
 #include "model/weft-navigate.h"
 #include "statistics/weft-source-lines.h"
 #include "util/weft-format.h"

@@ -4,10 +4,10 @@
 
 #include <glib/gi18n.h>
 
+#include "app/base/weft-files.h"
+#include "app/base/weft-job.h"
 #include "app/tables/weft-table-rows.h"
 #include "app/views/weft-focus.h"
-#include "app/weft-files.h"
-#include "app/weft-job.h"
 #include "export/weft-table-writer.h"
 
 #define INDENT 14

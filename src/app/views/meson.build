@@ -1,6 +1,8 @@
 app_sources += files(
+  'weft-blank-model.c',
   'weft-canvas-input.c',
   'weft-canvas.c',
+  'weft-line-list.c',
   'weft-menu.c',
   'weft-switches.c',
   'weft-view.c',

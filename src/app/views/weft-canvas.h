@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "app/weft-session.h"
+#include "app/base/weft-session.h"
 #include "model/weft-navigate.h"
 #include "paint/weft-text.h"
 

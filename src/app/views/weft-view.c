@@ -4,8 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "app/base/weft-files.h"
 #include "app/views/weft-focus.h"
-#include "app/weft-files.h"
 
 typedef struct
 {

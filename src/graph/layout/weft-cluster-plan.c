@@ -2,7 +2,7 @@
 
 #include "graph/layout/weft-cluster-plan.h"
 
-#include "graph/weft-buckets.h"
+#include "graph/algorithms/weft-buckets.h"
 
 /**
  * weft_cluster_plan_new:

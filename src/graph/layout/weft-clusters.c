@@ -9,9 +9,9 @@
 
 #include "graph/layout/weft-clusters.h"
 
+#include "graph/algorithms/weft-buckets.h"
 #include "graph/layout/weft-cluster-plan.h"
 #include "graph/layout/weft-flat-layout.h"
-#include "graph/weft-buckets.h"
 #include "util/weft-interner.h"
 #include "util/weft-vector.h"
 

@@ -2,8 +2,8 @@
 
 #include "graph/layout/weft-cycles.h"
 
-#include "graph/weft-buckets.h"
-#include "graph/weft-depth-first.h"
+#include "graph/algorithms/weft-buckets.h"
+#include "graph/algorithms/weft-depth-first.h"
 
 typedef struct
 {

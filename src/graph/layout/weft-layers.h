@@ -1,7 +1,7 @@
 #pragma once
 
+#include "graph/algorithms/weft-buckets.h"
 #include "graph/layout/weft-layout.h"
-#include "graph/weft-buckets.h"
 
 G_BEGIN_DECLS
 

@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-#include "graph/weft-buckets.h"
+#include "graph/algorithms/weft-buckets.h"
 
 #define MAX_ROUNDS 24
 

@@ -3,4 +3,5 @@ libweft_sources += files(
   'weft-chart-matrix.c',
   'weft-chart-points.c',
   'weft-chart.c',
+  'weft-flame.c',
 )

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "graph/weft-buckets.h"
-#include "graph/weft-depth-first.h"
+#include "graph/algorithms/weft-buckets.h"
+#include "graph/algorithms/weft-depth-first.h"
 
 G_BEGIN_DECLS
 

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "app/graph/weft-blank-model.h"
+#include "app/views/weft-blank-model.h"
 
 struct _WeftBlankModel
 {

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "paint/weft-flame.h"
+#include "paint/charts/weft-flame.h"
 
 #include <glib/gi18n-lib.h>
 

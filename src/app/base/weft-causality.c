@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "app/weft-causality.h"
+#include "app/base/weft-causality.h"
 
-#include "app/weft-job.h"
+#include "app/base/weft-job.h"
 #include "model/weft-navigate.h"
 
 /* Up to here logical time costs too little to wait until somebody asks for it. */

@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "app/weft-session.h"
+#include "app/base/weft-session.h"
 #include "export/weft-output.h"
 
 G_BEGIN_DECLS

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "app/weft-job.h"
+#include "app/base/weft-job.h"
 
 #include "util/weft-parallel.h"
 

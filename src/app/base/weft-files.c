@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "app/weft-files.h"
+#include "app/base/weft-files.h"
 
 #include <glib/gi18n.h>
 

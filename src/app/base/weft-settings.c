@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "app/weft-settings.h"
+#include "app/base/weft-settings.h"
 
 #include "util/weft-install.h"
 

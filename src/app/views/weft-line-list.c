@@ -1,9 +1,9 @@
 #include "config.h"
 
-#include "app/graph/weft-line-list.h"
+#include "app/views/weft-line-list.h"
 
-#include "app/graph/weft-blank-model.h"
 #include "app/graph/weft-line-row.h"
+#include "app/views/weft-blank-model.h"
 
 struct _WeftLineList
 {

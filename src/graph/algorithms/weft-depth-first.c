@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "graph/weft-depth-first.h"
+#include "graph/algorithms/weft-depth-first.h"
 
-#include "graph/weft-buckets.h"
+#include "graph/algorithms/weft-buckets.h"
 
 /**
  * weft_number_depth_first:

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "graph/weft-buckets.h"
+#include "graph/algorithms/weft-buckets.h"
 #include "util/weft-vector.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "app/weft-session.h"
+#include "app/base/weft-session.h"
 
 #include "model/weft-navigate.h"
 

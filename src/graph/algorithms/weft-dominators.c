@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "graph/weft-dominators.h"
+#include "graph/algorithms/weft-dominators.h"
 
 /* A block as the search met it. Visits refer to each other by their rows; row 0 is above all. */
 typedef struct
