@@ -7,7 +7,6 @@ app_sources += files(
   'weft-graph-inspector.c',
   'weft-graph-state.c',
   'weft-graph-view.c',
-  'weft-line-row.c',
   'weft-outline-pane.c',
   'weft-save-graphs.c',
 )

@@ -3,6 +3,7 @@ app_sources += files(
   'weft-canvas-input.c',
   'weft-canvas.c',
   'weft-line-list.c',
+  'weft-line-row.c',
   'weft-menu.c',
   'weft-switches.c',
   'weft-view.c',

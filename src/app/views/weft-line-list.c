@@ -2,8 +2,8 @@
 
 #include "app/views/weft-line-list.h"
 
-#include "app/graph/weft-line-row.h"
 #include "app/views/weft-blank-model.h"
+#include "app/views/weft-line-row.h"
 
 struct _WeftLineList
 {

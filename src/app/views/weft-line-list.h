@@ -2,7 +2,7 @@
 
 #include <adwaita.h>
 
-#include "app/graph/weft-line-row.h"
+#include "app/views/weft-line-row.h"
 
 G_BEGIN_DECLS
 

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "app/graph/weft-line-row.h"
+#include "app/views/weft-line-row.h"
 
 #include "util/weft-format.h"
 
