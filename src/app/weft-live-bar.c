@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "app/base/weft-files.h"
+#include "app/views/weft-css.h"
 #include "live/weft-capture.h"
 #include "live/weft-listener.h"
 #include "util/weft-format.h"
@@ -119,8 +120,7 @@ static void
 set_status (WeftLiveBar *self, const char *status, gboolean is_problem)
 {
   gtk_label_set_label (self->status_label, status);
-  (is_problem ? gtk_widget_add_css_class
-              : gtk_widget_remove_css_class) (adw_bin_get_child (ADW_BIN (self)), "loss");
+  weft_css_set_class (adw_bin_get_child (ADW_BIN (self)), "loss", is_problem);
 }
 
 static void

@@ -12,6 +12,7 @@
 #include "app/opening/weft-start-page.h"
 #include "app/opening/weft-watch.h"
 #include "app/search/weft-bookmarks.h"
+#include "app/views/weft-css.h"
 #include "app/views/weft-menu.h"
 #include "app/weft-conversions.h"
 #include "app/weft-live-bar.h"
@@ -545,10 +546,8 @@ weft_window_unmap (GtkWidget *widget)
 static void
 on_contrast_changed (GtkWidget *self)
 {
-  if (adw_style_manager_get_high_contrast (adw_style_manager_get_default ()))
-    gtk_widget_add_css_class (self, "high-contrast");
-  else
-    gtk_widget_remove_css_class (self, "high-contrast");
+  weft_css_set_class (self, "high-contrast",
+                      adw_style_manager_get_high_contrast (adw_style_manager_get_default ()));
 }
 
 static void

@@ -2,6 +2,7 @@ libweft_sources += files(
   'weft-archive-folder.c',
   'weft-feed.c',
   'weft-gunzip.c',
+  'weft-file-reports.c',
   'weft-inputs.c',
   'weft-lines.c',
   'weft-load.c',

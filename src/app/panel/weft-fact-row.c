@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "app/views/weft-css.h"
+
 /* A longer value opens in a window of its own. */
 #define MOST_BYTES 400
 
@@ -170,12 +172,6 @@ dup_breakable (const char *key)
   return g_string_free (text, FALSE);
 }
 
-static void
-set_class (gpointer widget, const char *name, gboolean is_set)
-{
-  (is_set ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, name);
-}
-
 /**
  * weft_fact_row_show:
  * @fact: (nullable) (transfer none): has to last until the next call; %NULL hides the row
@@ -199,8 +195,8 @@ weft_fact_row_show (WeftFactRow *self, const WeftFact *fact)
 
   gtk_widget_set_visible (GTK_WIDGET (self->key), *fact->key != '\0');
   gtk_widget_set_visible (GTK_WIDGET (self->value), fact->kind != WEFT_FACT_SECTION);
-  set_class (self, "section", fact->kind == WEFT_FACT_SECTION);
-  set_class (self->value, "warning", fact->kind == WEFT_FACT_PROBLEM);
+  weft_css_set_class (self, "section", fact->kind == WEFT_FACT_SECTION);
+  weft_css_set_class (self->value, "warning", fact->kind == WEFT_FACT_PROBLEM);
 }
 
 /**

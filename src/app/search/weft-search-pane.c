@@ -7,6 +7,7 @@
 #include "app/search/weft-bookmark-popover.h"
 #include "app/search/weft-event-list.h"
 #include "app/search/weft-finder.h"
+#include "app/views/weft-css.h"
 #include "util/weft-format.h"
 
 struct _WeftSearchPane
@@ -66,10 +67,7 @@ update_status (WeftSearchPane *self)
   g_autofree char *count = hits != NULL ? describe_hits (hits, self->session) : g_strdup ("");
 
   gtk_label_set_text (self->status, error != NULL ? error->message : count);
-  if (error != NULL || (hits != NULL && hits->count == 0))
-    gtk_widget_add_css_class (GTK_WIDGET (self->entry), "error");
-  else
-    gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
+  weft_css_set_class (self->entry, "error", error != NULL || (hits != NULL && hits->count == 0));
 }
 
 static void

@@ -2,6 +2,7 @@
 
 #include "app/views/weft-line-row.h"
 
+#include "app/views/weft-css.h"
 #include "util/weft-format.h"
 
 #define INDENT 14
@@ -54,12 +55,6 @@ weft_line_row_init (WeftLineRow *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
-static void
-set_class (gpointer widget, const char *name, gboolean is_on)
-{
-  (is_on ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, name);
-}
-
 /* Shows @line, and frees its strings but for the icon. */
 void
 weft_line_row_take (WeftLineRow *self, WeftListLine *line)
@@ -76,8 +71,8 @@ weft_line_row_take (WeftLineRow *self, WeftListLine *line)
                            line->cut != PANGO_ELLIPSIZE_NONE ? line->cut : PANGO_ELLIPSIZE_MIDDLE);
   gtk_label_set_label (self->changes, line->changes != NULL ? line->changes : "");
   gtk_label_set_label (self->note, line->note != NULL ? line->note : "");
-  set_class (self->text, "heading", line->is_heading);
-  set_class (self->text, "dim-label", line->is_dim);
+  weft_css_set_class (self->text, "heading", line->is_heading);
+  weft_css_set_class (self->text, "dim-label", line->is_dim);
 
   g_free (line->text);
   g_free (line->changes);

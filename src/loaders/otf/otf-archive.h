@@ -4,6 +4,7 @@
 
 #include "loaders/otf/otf-syntax.h"
 #include "loading/weft-archive-folder.h"
+#include "loading/weft-file-reports.h"
 #include "loading/weft-loader.h"
 #include "util/weft-id-table.h"
 

@@ -5,6 +5,7 @@
 #include <otf2/otf2.h>
 
 #include "loading/weft-archive-folder.h"
+#include "loading/weft-file-reports.h"
 #include "loading/weft-loader.h"
 #include "util/weft-id-table.h"
 
