@@ -251,8 +251,6 @@ weft_load_and_export (GFile *const *inputs,
 {
   const WeftLoadOptions *given = options != NULL ? options : &(WeftLoadOptions){ 0 };
   const WeftLoader *chosen = given->format != NULL ? weft_registry_find (given->format) : NULL;
-  const WeftTeam *team =
-      given->file != NULL ? weft_block_file_get_team (given->file) : weft_team_get_alone ();
   WeftProgress unwatched = { 0 };
   g_autofree char *title = weft_load_dup_title (inputs, n_inputs);
   g_autoptr (WeftBuilder) builder = weft_builder_new (title);
@@ -264,8 +262,7 @@ weft_load_and_export (GFile *const *inputs,
   gboolean is_read;
   Load self = {
     .request.options = given->options != NULL ? given->options : no_options,
-    .request.share = team->rank,
-    .request.n_shares = team->size,
+    .request.builder = builder,
     .request.progress = given->progress != NULL ? given->progress : &unwatched,
     .request.cancellable = cancellable,
     .request.offers = given->offers,

@@ -51,7 +51,7 @@ typedef enum
  * WeftLoadRequest:
  * @sources: (array length=n_sources): at least one
  * @options: (element-type utf8 utf8): from the user, for the loader to interpret
- * @share: with @n_shares, the subset of lanes that is wanted; see weft_load_request_wants_lane()
+ * @builder: the one that is to be filled
  * @offers: (nullable): see weft_load_request_offer()
  * @is_preview: the user is trying out options, so the start of a long input is enough
  */
@@ -60,8 +60,7 @@ typedef struct
   WeftSource *const *sources;
   guint n_sources;
   GHashTable *options;
-  guint share;
-  guint n_shares;
+  WeftBuilder *builder;
   WeftProgress *progress;
   GCancellable *cancellable;
   GPtrArray *offers;
@@ -72,7 +71,7 @@ typedef struct
 static inline gboolean
 weft_load_request_wants_lane (const WeftLoadRequest *self, WeftLaneId lane)
 {
-  return weft_lane_get_share (lane, self->n_shares) == self->share;
+  return weft_builder_owns_lane (self->builder, lane);
 }
 
 /**

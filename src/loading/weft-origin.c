@@ -92,7 +92,7 @@ weft_origin_read (WeftOrigin *self, WeftCursor *cursor, GCancellable *cancellabl
           .sources = (WeftSource *const *) sources->pdata,
           .n_sources = sources->len,
           .options = self->options,
-          .n_shares = 1,
+          .builder = reports,
           .progress = &progress,
           .cancellable = cancellable,
       },

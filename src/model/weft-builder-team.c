@@ -18,6 +18,14 @@ typedef struct
   WeftRenumbering ids;
 } Unifying;
 
+/* Whether @lane is for this process to fill. In a team, all lanes have to be defined by now. */
+gboolean
+weft_builder_owns_lane (WeftBuilder *self, WeftLaneId lane)
+{
+  return self->team->size == 1
+         || _weft_contents_get_owner (&self->contents, lane, self->team->size) == self->team->rank;
+}
+
 static WeftVector
 write_catalog (WeftCatalog *catalog)
 {
@@ -119,7 +127,7 @@ code_share (WeftBuilder *self, guint rank, WeftCodec *codec)
     }
 
   for (WeftLaneId lane = 0; lane < contents->lanes->len && !codec->has_failed; lane++)
-    if (weft_lane_get_share (lane, self->team->size) == rank)
+    if (_weft_contents_get_owner (contents, lane, self->team->size) == rank)
       {
         WeftLaneEntry *entry = _weft_contents_get_lane (contents, lane);
 

@@ -55,6 +55,8 @@ void weft_builder_update_lane (WeftBuilder *self,
                                WeftStringId name,
                                WeftPropertiesId properties);
 
+gboolean weft_builder_owns_lane (WeftBuilder *self, WeftLaneId lane);
+
 /* A lane is opened once. Closing it at once frees its scratch memory for the next, and shows it
  * to the user; weft_builder_finish() closes the rest, in parallel. */
 WeftLaneBuilder *weft_builder_open_lane (WeftBuilder *self, WeftLaneId lane);

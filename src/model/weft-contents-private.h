@@ -93,4 +93,11 @@ _weft_contents_get_lane (const WeftContents *self, WeftLaneId lane)
   return &g_array_index (self->lanes, WeftLaneEntry, lane);
 }
 
+/* Which of @n_ranks fills @lane. Neighbours stay together, and so do most of their messages. */
+static inline guint
+_weft_contents_get_owner (const WeftContents *self, WeftLaneId lane, guint n_ranks)
+{
+  return (guint64) lane * n_ranks / self->lanes->len;
+}
+
 G_END_DECLS

@@ -36,14 +36,6 @@ typedef guint32 WeftLaneGroupId;
 /* No lane, no group, no row. */
 #define WEFT_NONE G_MAXUINT32
 
-/* Which of @n_shares readers fills @lane. The golden ratio deals evenly even where only every
- * fourth or eighth lane is busy, as with the first thread of each process. */
-static inline guint
-weft_lane_get_share (WeftLaneId lane, guint n_shares)
-{
-  return (guint64) (guint32) (lane * 0x9e3779b9u) * n_shares >> 32;
-}
-
 typedef enum
 {
   WEFT_REF_NONE,

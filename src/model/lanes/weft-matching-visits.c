@@ -9,7 +9,9 @@
 guint
 _weft_matching_get_host (const WeftMatching *self, const WeftQueue *queue)
 {
-  return queue->receiver == WEFT_NONE ? 0 : weft_lane_get_share (queue->receiver, self->team->size);
+  return queue->receiver == WEFT_NONE
+             ? 0
+             : _weft_contents_get_owner (self->contents, queue->receiver, self->team->size);
 }
 
 /* A queue travels as itself and then its visitors. */
