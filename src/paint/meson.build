@@ -1,5 +1,6 @@
 libweft_sources += files(
   'weft-contrast.c',
+  'weft-function-label.c',
   'weft-legend.c',
   'weft-palette.c',
   'weft-raster.c',

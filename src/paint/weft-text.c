@@ -14,6 +14,9 @@
 #define WIDTH_STEP 10
 #define LEAST_WIDTH 20
 
+/* Fewer bytes than this before an ellipsis tell nothing. */
+#define LEAST_KEPT 3
+
 typedef struct
 {
   char *text;
@@ -172,14 +175,18 @@ get_mask (Shaped *shaped, double scale)
 }
 
 static gboolean
-is_bare_ellipsis (const Shaped *shaped)
+is_mere_stub (const Shaped *shaped)
 {
-  const GSList *runs = pango_layout_get_line_readonly (shaped->layout, 0)->runs;
+  for (const GSList *run = pango_layout_get_line_readonly (shaped->layout, 0)->runs; run != NULL;
+       run = run->next)
+    {
+      const PangoItem *item = ((PangoGlyphItem *) run->data)->item;
 
-  return runs != NULL
-         && (((PangoGlyphItem *) runs->data)->item->analysis.flags
-             & PANGO_ANALYSIS_FLAG_IS_ELLIPSIS)
-                != 0;
+      if (item->analysis.flags & PANGO_ANALYSIS_FLAG_IS_ELLIPSIS)
+        return item->offset < LEAST_KEPT;
+    }
+
+  return FALSE;
 }
 
 /* Returns the width that was drawn. */
@@ -197,7 +204,7 @@ weft_text_draw (WeftText *self, cairo_t *cr, const WeftLabel *label)
         return 0;
       shaped =
           shape (self, label->font, label->text, (int) label->max_width / WIDTH_STEP * WIDTH_STEP);
-      if (is_bare_ellipsis (shaped))
+      if (is_mere_stub (shaped))
         return 0;
     }
 

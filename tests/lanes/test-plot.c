@@ -6,6 +6,7 @@
 #include "paint/lanes/weft-figure.h"
 #include "paint/lanes/weft-mixture.h"
 #include "paint/lanes/weft-pick.h"
+#include "paint/weft-function-label.h"
 #include "support/weft-test-program.h"
 
 #define WIDTH 400
@@ -288,6 +289,44 @@ test_labels (void)
   g_assert_false (has_ink (&picture, 0, 5));
 }
 
+static double
+draw_name (WeftText *text, const char *name, double room)
+{
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, 1, 1);
+  cairo_t *cr = cairo_create (surface);
+  double width =
+      weft_draw_function_label (text, cr, (WeftLabel){ .text = name, .max_width = room });
+
+  cairo_destroy (cr);
+  cairo_surface_destroy (surface);
+
+  return width;
+}
+
+static void
+test_names_lose_their_scope_first (void)
+{
+  static const char *const names[][2] = {
+    { "MODULE_RADIATION::DRIVER", "DRIVER" },
+    { "MPI_Allreduce", "Allreduce" },
+    { "void (anonymous namespace)::Grid<a::b>::fill(std::size_t)", "fill(std::size_t)" },
+  };
+  g_autoptr (WeftText) text = weft_text_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      double whole = weft_text_measure (text, WEFT_FONT_NORMAL, names[i][0]);
+
+      g_assert_cmpfloat (draw_name (text, names[i][0], whole), ==, whole);
+      g_assert_cmpfloat (draw_name (text, names[i][0], whole - 1), ==,
+                         weft_text_measure (text, WEFT_FONT_NORMAL, names[i][1]));
+    }
+
+  /* One letter and an ellipsis are left out. */
+  g_assert_cmpfloat (draw_name (text, "WWWWWWWWWW", 30), ==, 0);
+  g_assert_cmpfloat (draw_name (text, "WWWWWWWWWW", 70), >, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -300,6 +339,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/plot/arrows-with-repaired-clocks", GINT_TO_POINTER (50000),
                         test_arrows_and_their_budget);
   g_test_add_func ("/plot/labels", test_labels);
+  g_test_add_func ("/plot/names", test_names_lose_their_scope_first);
   g_test_add_func ("/plot/picking", test_whatever_is_picked_is_there);
 
   return g_test_run ();

@@ -4,6 +4,8 @@
 
 #include "paint/charts/weft-chart-private.h"
 
+#include "paint/weft-function-label.h"
+
 #include <math.h>
 
 #define LABELS_SHARE 0.3
@@ -67,7 +69,7 @@ label_bar (const WeftChart *self, cairo_t *cr, WeftText *text, guint32 row, Weft
       self->report->table, row, place.align > 0 ? 0 : self->report->value_column);
 
   place.text = label;
-  weft_text_draw (text, cr, &place);
+  weft_draw_function_label (text, cr, place);
 }
 
 /* Of the rows in the line of pixels that starts with @row, the one with the longest bar. */

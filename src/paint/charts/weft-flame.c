@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "paint/weft-function-label.h"
 #include "paint/weft-legend.h"
 #include "paint/weft-raster.h"
 
@@ -152,7 +153,7 @@ label_bar (Painter *painter, guint32 frame, const cairo_rectangle_t *bar)
     return;
 
   label.colour = weft_colour_get_ink (get_colour (painter->flame, frame));
-  used = weft_text_draw (painter->text, painter->cr, &label) + 2 * PADDING;
+  used = weft_draw_function_label (painter->text, painter->cr, label) + 2 * PADDING;
   if (isnan (value) || label.max_width - used < NARROWEST_LABELLED)
     return;
 

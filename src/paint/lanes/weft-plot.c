@@ -3,6 +3,7 @@
 #include "paint/lanes/weft-plot-private.h"
 
 #include "paint/lanes/weft-ruler.h"
+#include "paint/weft-function-label.h"
 #include "util/weft-parallel.h"
 
 /* Labels come widest first, and stop here. */
@@ -233,7 +234,7 @@ draw_labels (WeftPlotter *self, WeftRaster *raster, WeftPen *pens, guint n_pens)
                    raster->height / raster->scale);
   cairo_clip (raster->cr);
   for (gsize i = 0; i < labels->length; i++)
-    weft_text_draw (self->text, raster->cr, &weft_vector_index (labels, WeftLabel, i));
+    weft_draw_function_label (self->text, raster->cr, weft_vector_index (labels, WeftLabel, i));
   cairo_restore (raster->cr);
 }
 
