@@ -36,6 +36,7 @@ test_from_the_loop (void)
   weft_test_click_widget (weft_test_find_label (
       weft_test_find_widget (window, WEFT_TYPE_FINDING_LIST),
       "Deopt loop in peek_frame: 11 versions were lost to EnvStubMaterialized at Call#unknown. "
+      "Other code reached into the function’s environment, which had been optimized away. "
       "Time wasted: 1.147 s."));
   g_assert_true (
       weft_test_panel_shows (window, "Deopt: EnvStubMaterialized|Deopt|Lane|peek_frame|"));

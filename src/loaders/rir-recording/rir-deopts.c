@@ -4,6 +4,8 @@
 
 #include "loaders/rir-recording/rir-timeline-private.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "loaders/rir-recording/rir-print.h"
 
 #define STUB_REASON "EnvStubMaterialized"
@@ -66,6 +68,27 @@ note_guards (RirTimeline *self, const RirVersion *version, const RirEvent *event
     note_node (self, facts, "Guarded stub", version, version->stub);
 
   rir_timeline_note (self, facts, "PIR", WEFT_VALUE_GRAPH, version->graph);
+}
+
+/* Returns: (nullable): a sentence on what Ř means by @reason */
+const char *
+rir_deopts_explain (const char *reason)
+{
+  static const char *const meanings[][2] = {
+    { "Typecheck", N_ ("A value had another type than the one that was speculated on.") },
+    { "DeadCall", N_ ("A call was reached that had never been made before.") },
+    { "CallTarget", N_ ("A call went to another function than before.") },
+    { "ForceAndCall", N_ ("A function such as lapply() was given another function than before.") },
+    { STUB_REASON, N_ ("Other code reached into the function’s environment, which had been "
+                       "optimized away.") },
+    { "DeadBranchReached", N_ ("A branch was taken that had never been taken before.") },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (meanings); i++)
+    if (g_str_equal (reason, meanings[i][0]))
+      return _ (meanings[i][1]);
+
+  return NULL;
 }
 
 /* Appends, for example, "Typecheck at Type#0 of sum". */
@@ -134,6 +157,7 @@ rir_deopts_add (RirTimeline *self, RirSubject *subject, const RirEvent *event)
   if (version->has_graph)
     note_guards (self, version, event, &facts);
   rir_timeline_note_text (self, &facts, "Reason", event->reason);
+  rir_timeline_note_text (self, &facts, "Meaning", rir_deopts_explain (event->reason));
   rir_timeline_note_text (self, &facts, "Slot", event->deopt.slot);
   if (site->origin != WEFT_NONE)
     rir_timeline_note (self, &facts, "Slot of", WEFT_VALUE_LANE,

@@ -62,6 +62,7 @@ find_trouble (RirTimeline *self, const RirSubject *subject, GArray *findings)
 
   for (const RirSite *site = subject->sites; site != NULL; site = site->next)
     {
+      const char *meaning = rir_deopts_explain (site->reason);
       g_autoptr (GString) place = NULL;
 
       if (!is_loop (site))
@@ -73,6 +74,8 @@ find_trouble (RirTimeline *self, const RirSubject *subject, GArray *findings)
       rir_deopts_describe_site (self, site, place = g_string_new (NULL));
       g_string_printf (self->text, _ ("Deopt loop in %s: %llu versions were lost to %s."), name,
                        (unsigned long long) site->n_rounds, place->str);
+      if (meaning != NULL)
+        g_string_append_printf (self->text, " %s", meaning);
       add_finding (
           self, findings, "deopt-loop",
           (WeftFinding){ .cost_ns = site->wasted_time, .range = site->range, .ref = site->latest });

@@ -178,6 +178,7 @@ void rir_compilations_finish (RirTimeline *self);
 void rir_deopts_find_guards (RirTimeline *self, RirVersion *version);
 void rir_deopts_add (RirTimeline *self, RirSubject *subject, const RirEvent *event);
 void rir_deopts_add_feedback (RirTimeline *self, RirSubject *subject, const RirEvent *event);
+const char *rir_deopts_explain (const char *reason);
 void rir_deopts_describe_site (RirTimeline *self, const RirSite *site, GString *text);
 
 /* rir-summary.c */
