@@ -128,7 +128,7 @@ fill_profile (GtkMenuButton *button, gpointer data)
   if (self->profile == NULL)
     {
       self->profile =
-          g_object_new (WEFT_TYPE_TABLE_WIDGET, "width-request", 520, "height-request", 300, NULL);
+          g_object_new (WEFT_TYPE_TABLE_WIDGET, "width-request", 680, "height-request", 300, NULL);
       weft_table_widget_set_session (self->profile, self->session);
       gtk_menu_button_set_popover (button,
                                    g_object_new (GTK_TYPE_POPOVER, "child", self->profile, NULL));
