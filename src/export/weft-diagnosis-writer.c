@@ -13,6 +13,9 @@
 #define MOST_REGIONS 10
 #define MOST_LANES 3
 
+/* Less would be printed as 0.0%. */
+#define LEAST_SHARE 0.0005
+
 static void
 append_json_time (GString *json, WeftTrace *trace, const char *key, WeftTime time)
 {
@@ -131,7 +134,10 @@ append_text_findings (GString *text, const WeftDiagnosisReport *self, const GArr
       g_autofree char *end = weft_trace_format_time (self->trace, finding->range.end);
 
       g_string_append_printf (text, "%2u. %s\n    ", i + 1, summary);
-      g_string_append_printf (text, _ ("%s, from %s to %s"), kind, begin, end);
+      if (finding->range.begin == finding->range.end)
+        g_string_append_printf (text, _ ("%s, at %s"), kind, begin);
+      else
+        g_string_append_printf (text, _ ("%s, from %s to %s"), kind, begin, end);
       g_string_append_c (text, '\n');
     }
 
@@ -148,10 +154,8 @@ append_text_findings (GString *text, const WeftDiagnosisReport *self, const GArr
 static void
 append_text_rows (GString *text, const char *title, WeftTable *table)
 {
+  gsize start = text->len;
   guint n_top_rows = 0;
-
-  if (weft_table_get_n_rows (table) > 0)
-    g_string_append_printf (text, "\n%s\n", title);
 
   for (guint32 row = 0; row < weft_table_get_n_rows (table); row++)
     {
@@ -161,8 +165,12 @@ append_text_rows (GString *text, const char *title, WeftTable *table)
 
       if (parent == WEFT_NONE && ++n_top_rows > MOST_REGIONS)
         return;
-      if (parent != WEFT_NONE && row - parent > MOST_LANES)
+      if ((parent != WEFT_NONE && row - parent > MOST_LANES)
+          || weft_table_get_cell (table, row, 2).real < LEAST_SHARE)
         continue;
+
+      if (text->len == start)
+        g_string_append_printf (text, "\n%s\n", title);
 
       label = weft_cell_format (weft_table_get_cell (table, row, 0), WEFT_UNIT_TEXT);
       time = weft_cell_format (weft_table_get_cell (table, row, 1), WEFT_UNIT_NANOSECONDS);

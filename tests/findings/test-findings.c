@@ -65,7 +65,7 @@ test_overhead_is_not_balance (void)
 
   for (WeftLaneId lane = 0; lane < 2; lane++)
     {
-      script_span (&script, lane, "MPI_Init", WEFT_CATEGORY_MPI, 99 * MILLISECOND);
+      script_span (&script, lane, "MPI_Init", WEFT_CATEGORY_MPI, 9999 * MILLISECOND);
       script_work (&script, lane, MILLISECOND);
     }
   script_receive (&script, 0, 1, script_send (&script, 0, 1));
@@ -74,8 +74,8 @@ test_overhead_is_not_balance (void)
 
   g_assert_false (diagnosis->is_balanced);
   g_assert_cmpstr (diagnosis->notes->pdata[0], ==,
-                   "No thread does useful work for more than 1.0% of the run. MPI_Init takes 99.0% "
-                   "of the threads’ time.");
+                   "No thread does useful work for more than 0.1% of the run. "
+                   "MPI_Init takes 100.0% of the threads’ time.");
 }
 
 static WeftTime

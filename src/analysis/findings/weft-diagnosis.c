@@ -3,6 +3,7 @@
 #include "analysis/findings/weft-diagnosis.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 #include "analysis/findings/weft-wording.h"
 
@@ -75,7 +76,7 @@ note_overhead (WeftDiagnosis *self, WeftEfficiency efficiency)
       self->notes,
       g_strdup_printf (_ ("No thread does useful work for more than %.1f%% of the run. "
                           "%s takes %.1f%% of the threads’ time."),
-                       100 * efficiency.communication,
+                       ceil (1000 * efficiency.communication) / 10,
                        weft_catalog_get_name_text (weft_trace_get_catalog (waits->trace), name),
                        100 * ticks / waits->thread_time));
 }
