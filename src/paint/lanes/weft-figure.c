@@ -308,7 +308,7 @@ weft_paint_scene_legend (cairo_t *cr,
                            ? _ ("Too many lanes for arrows")
                            : _ ("Too many lanes for arrows; enlarge the rows or select an event"));
   else if (plot->is_crowded && scene->is_exported)
-    remark = g_strdup_printf (_ ("Too dense for arrows (%s communication events)"), count);
+    remark = g_strdup (_ ("Too dense for arrows"));
   else if (plot->is_crowded)
     remark = g_strdup_printf (
         _ ("Too dense for arrows (%s communication events in view); zoom in or select an event"),
