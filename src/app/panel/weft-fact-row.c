@@ -12,6 +12,11 @@
 /* A longer key may not fit its line. */
 #define LONGEST_UNBROKEN_KEY 16
 
+/* Score-P's flags have keys of forty capitals, which take the room that "true" leaves. */
+#define LONGEST_NARROW_KEY 24
+#define LONGEST_FLAG 5
+#define FLAG_WIDTH 48
+
 #define KEY_SHARE 0.42
 #define WIDEST_KEY 220
 #define SPACING 8
@@ -24,6 +29,7 @@ struct _WeftFactRow
   GtkLabel *key;
   GtkLabel *value;
   const WeftFact *fact;
+  gboolean has_wide_key;
 };
 
 static guint activated_signal;
@@ -47,11 +53,12 @@ on_link_activated (WeftFactRow *self)
   return GDK_EVENT_STOP;
 }
 
-/* The values of all rows begin at one place, however long a key is. A label alone has the row. */
+/* The values of all rows begin at one place, except after a wide key. A label alone has the row. */
 static GtkAllocation
 place_label (WeftFactRow *self, GtkWidget *label, int width)
 {
-  int key_width = MIN ((int) (width * KEY_SHARE), WIDEST_KEY);
+  int key_width =
+      self->has_wide_key ? width - FLAG_WIDTH : MIN ((int) (width * KEY_SHARE), WIDEST_KEY);
   GtkAllocation place = { .width = width };
 
   if (gtk_widget_get_visible (GTK_WIDGET (self->key))
@@ -186,6 +193,8 @@ weft_fact_row_show (WeftFactRow *self, const WeftFact *fact)
   gtk_widget_set_visible (GTK_WIDGET (self), fact != NULL);
   if (fact == NULL)
     return;
+
+  self->has_wide_key = strlen (fact->key) > LONGEST_NARROW_KEY && strlen (markup) <= LONGEST_FLAG;
 
   /* Most keys stay from one selection to the next, and setting one costs a layout. */
   if (!g_str_equal (gtk_label_get_label (self->key), key))
