@@ -46,7 +46,8 @@ static GtkFileChooser *
 new_dialog (GtkWidget *widget, const char *title, GtkFileChooserAction action, WeftFilesFunc func)
 {
   GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
-      title, GTK_WINDOW (gtk_widget_get_root (widget)), action, NULL, NULL);
+      title, GTK_WINDOW (gtk_widget_get_root (widget)), action,
+      action == GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER ? _ ("_Select") : NULL, NULL);
 
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
   g_object_set_data (G_OBJECT (dialog), "weft-func", func);
