@@ -313,6 +313,33 @@ weft_workspace_grab_focus (GtkWidget *widget)
 }
 
 static void
+reset_gestures (GtkWidget *widget)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GtkEventController) controller = g_list_model_get_item (controllers, i);
+
+      if (GTK_IS_GESTURE (controller))
+        gtk_event_controller_reset (controller);
+    }
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    reset_gestures (child);
+}
+
+/* A gesture that missed its release holds its own widget, which would keep the trace for good. */
+static void
+weft_workspace_unroot (GtkWidget *widget)
+{
+  reset_gestures (widget);
+
+  GTK_WIDGET_CLASS (weft_workspace_parent_class)->unroot (widget);
+}
+
+static void
 weft_workspace_dispose (GObject *object)
 {
   WeftWorkspace *self = WEFT_WORKSPACE (object);
@@ -357,6 +384,7 @@ weft_workspace_class_init (WeftWorkspaceClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   object_class->dispose = weft_workspace_dispose;
+  widget_class->unroot = weft_workspace_unroot;
   object_class->get_property = weft_workspace_get_property;
   object_class->set_property = weft_workspace_set_property;
   widget_class->focus = weft_focus_through;

@@ -3,6 +3,7 @@
 
 #include "config.h"
 
+#include "app/views/weft-canvas.h"
 #include "support/weft-test-window.h"
 
 #define BURSTS (g_test_thorough () ? 300 : 30)
@@ -318,6 +319,21 @@ test_interruptions (void)
   assert_all_freed ();
 }
 
+static void
+test_closing_in_a_drag (void)
+{
+  WeftWindow *window = weft_test_window_open ("data/samples/eztrace-late");
+  g_auto (WeftTestRun) release = { 0 };
+
+  watch_window (window);
+  weft_test_point (weft_test_find_widget (window, WEFT_TYPE_CANVAS), 300, 100);
+  weft_test_input (GTK_WIDGET (window), "mousedown 1 mousemove_relative 30 0");
+  weft_test_window_close (window);
+  release = weft_test_spawn ((const char *[]){ "xdotool", "mouseup", "1", NULL });
+  g_assert_cmpint (release.status, ==, 0);
+  assert_all_freed ();
+}
+
 int
 main (int argc, char **argv)
 {
@@ -337,6 +353,7 @@ main (int argc, char **argv)
 
       g_test_add_data_func (name, inputs[i], test_input);
     }
+  g_test_add_func ("/random-input/closing-in-a-drag", test_closing_in_a_drag);
   g_test_add_func ("/random-input/interruptions", test_interruptions);
 
   return weft_test_window_run ();
