@@ -38,14 +38,19 @@ static const Case cases[] = {
   { "bomb/bgv", BYTES (BGV "\0\0\0\0\1\x0f\0\0\0"), BYTES ("x"), 4096, BOMB },
   { "bomb/chrome", BYTES ("{\"traceEvents\":[{\"name\":\""), BYTES ("x"), 4096, BOMB },
   { "bomb/igv-xml", BYTES ("<graphDocument><properties><p name='a'>"), BYTES ("x"), 4096, BOMB },
-  { "bomb/paje", BYTES (PAJE "1 0 S a\n"), BYTES ("# A comment, which takes no memory\n"), 4096, BOMB },
-  { "bomb/rds", BYTES (RDS "\0\0\0\x10\0\0\0\1\0\4\0\x09\x7f\xff\xff\xff"), BYTES ("x"), 4096, BOMB },
-  { "count/bgv-nodes", BYTES (BGV "\1\0\0\0\1\0\0\0\1g\0\0\0\0\0\0\x7f\xff\xff\xff"), BYTES ("\xff"), 1, "Byte " },
-  { "count/rds-list", BYTES (RDS "\0\0\0\x13\xff\xff\xff\xff\x7f\0\0\0\0\0\0\0"), BYTES ("\0\0\0\xfe"), 1, "cut short" },
+  { "bomb/paje", BYTES (PAJE "1 0 S a\n"), BYTES ("# A comment, which takes no memory\n"), 4096,
+    BOMB },
+  { "bomb/rds", BYTES (RDS "\0\0\0\x10\0\0\0\1\0\4\0\x09\x7f\xff\xff\xff"), BYTES ("x"), 4096,
+    BOMB },
+  { "count/bgv-nodes", BYTES (BGV "\1\0\0\0\1\0\0\0\1g\0\0\0\0\0\0\x7f\xff\xff\xff"),
+    BYTES ("\xff"), 1, "Byte " },
+  { "count/rds-list", BYTES (RDS "\0\0\0\x13\xff\xff\xff\xff\x7f\0\0\0\0\0\0\0"),
+    BYTES ("\0\0\0\xfe"), 1, "cut short" },
   { "depth/chrome", BYTES ("{\"traceEvents\":[{\"args\":"), BYTES ("["), 1, "more than 1024 deep" },
   { "depth/igv-xml", BYTES ("<graphDocument>"), BYTES ("<group>"), 1, "more than 1024 deep" },
   { "depth/rds", BYTES (RDS), BYTES ("\0\0\0\x13\0\0\0\1"), 1, "more than 2000 deep" },
-  { "width/paje", BYTES ("%EventDef PajePopState 1\n"), BYTES ("% A int\n"), 1, "more than 64 fields" },
+  { "width/paje", BYTES ("%EventDef PajePopState 1\n"), BYTES ("% A int\n"), 1,
+    "more than 64 fields" },
 };
 
 static WeftTestRun
@@ -84,14 +89,16 @@ pack (GString *text, GZlibCompressorFormat format, guint times)
 {
   g_autoptr (GZlibCompressor) compressor = g_zlib_compressor_new (format, 6);
   g_autoptr (GOutputStream) memory = g_memory_output_stream_new_resizable ();
-  g_autoptr (GOutputStream) output = g_converter_output_stream_new (memory, G_CONVERTER (compressor));
+  g_autoptr (GOutputStream) output =
+      g_converter_output_stream_new (memory, G_CONVERTER (compressor));
 
   while (times-- > 0)
     g_assert_true (g_output_stream_write_all (output, text->str, text->len, NULL, NULL, NULL));
   g_assert_true (g_output_stream_close (output, NULL, NULL));
 
   return g_string_append_len (
-      g_string_truncate (text, 0), g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (memory)),
+      g_string_truncate (text, 0),
+      g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (memory)),
       (gssize) g_memory_output_stream_get_data_size (G_MEMORY_OUTPUT_STREAM (memory)));
 }
 
@@ -136,7 +143,8 @@ test_otf_bomb (void)
 static char *
 write_long_file (const char *start, const char *line, off_t size)
 {
-  g_autoptr (GString) text = repeat (g_string_new (start), line, strlen (line), WEFT_SOURCE_HEAD_SIZE);
+  g_autoptr (GString) text =
+      repeat (g_string_new (start), line, strlen (line), WEFT_SOURCE_HEAD_SIZE);
   char *path = weft_test_write ("long", text->str, -1);
 
   g_assert_no_errno (truncate (path, size));

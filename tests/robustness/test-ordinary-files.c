@@ -37,8 +37,8 @@ copy_to (const Sample *sample, const char *folder, const char *name)
 {
   g_autofree char *scratch = weft_test_scratch_path (folder);
   g_autofree char *relative = g_build_filename (folder, name != NULL ? name : sample->name, NULL);
-  g_autoptr (GPtrArray) files =
-      weft_test_list_files (sample->folder != NULL ? sample->folder : sample->path);
+  const char *top = sample->folder != NULL ? sample->folder : sample->path;
+  g_autoptr (GPtrArray) files = weft_test_list_files (top);
 
   weft_test_remove (scratch);
   for (guint i = 0; i < files->len; i++)
@@ -46,7 +46,7 @@ copy_to (const Sample *sample, const char *folder, const char *name)
       const char *file = files->pdata[i];
       g_autofree char *copy = g_str_equal (file, sample->path)
                                   ? g_strdup (relative)
-                                  : g_strconcat (folder, file + strlen (sample->folder), NULL);
+                                  : g_strconcat (folder, file + strlen (top), NULL);
       g_autofree char *bytes = NULL;
       gsize size;
 
