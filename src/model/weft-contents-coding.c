@@ -5,6 +5,16 @@
 #include "model/weft-profile.h"
 #include "model/weft-table.h"
 #include "model/weft-transcript.h"
+#include "util/weft-parallel.h"
+
+/* Lanes are coded on all cores, in batches, since there may be a million. */
+#define LANES_PER_BATCH 32768
+
+typedef struct
+{
+  WeftContents *contents;
+  WeftCodec *codecs;
+} Batches;
 
 static const struct
 {
@@ -41,21 +51,20 @@ code_attachments (WeftContents *self, WeftCodec *codec)
 
 /* Lanes that are still in memory go to the file on the way. */
 static void
-code_lanes (WeftContents *self, WeftCodec *codec)
+code_batch (guint batch, gpointer data)
 {
+  const Batches *batches = data;
+  WeftCodec *codec = &batches->codecs[batch];
+  WeftLaneId end = MIN ((batch + 1) * (guint64) LANES_PER_BATCH, batches->contents->lanes->len);
   g_autoptr (WeftArena) directories = weft_arena_new ();
-  gsize count = weft_codec_count (codec, self->lanes->len);
 
-  if (weft_codec_reads (codec))
-    g_array_set_size (self->lanes, count);
-
-  for (WeftLaneId lane = 0; lane < count; lane++)
+  for (WeftLaneId lane = batch * LANES_PER_BATCH; lane < end; lane++)
     {
       WeftLaneEntry entry = { 0 };
 
       if (!weft_codec_reads (codec))
         {
-          entry = *_weft_contents_get_lane (self, lane);
+          entry = *_weft_contents_get_lane (batches->contents, lane);
           weft_arena_reset (directories);
           _weft_lane_entry_move (&entry, codec->file, directories);
         }
@@ -64,7 +73,45 @@ code_lanes (WeftContents *self, WeftCodec *codec)
       WEFT_CODE (codec, entry.n_process_lanes);
       _weft_lane_entry_code (&entry, codec);
       if (weft_codec_reads (codec))
-        *_weft_contents_get_lane (self, lane) = entry;
+        *_weft_contents_get_lane (batches->contents, lane) = entry;
+    }
+}
+
+/* Each has an arena of its own, so that the threads share no lock. */
+static WeftCodec
+open_batch (WeftCodec *codec)
+{
+  WeftArena *arena = weft_arena_new ();
+  gsize size = weft_codec_count (codec, 0);
+  gconstpointer bytes = weft_codec_bytes (codec, NULL, size);
+
+  weft_arena_use_huge_pages (arena);
+  weft_arena_keep (codec->arena, arena, (GDestroyNotify) weft_arena_unref);
+
+  return weft_codec_for_reading (bytes, bytes != NULL ? size : 0, codec->file, arena);
+}
+
+static void
+code_lanes (WeftContents *self, WeftCodec *codec)
+{
+  gsize count = weft_codec_count (codec, self->lanes->len);
+  guint n_batches = (count + LANES_PER_BATCH - 1) / LANES_PER_BATCH;
+  g_autofree WeftCodec *codecs = g_new (WeftCodec, n_batches);
+
+  if (weft_codec_reads (codec))
+    g_array_set_size (self->lanes, count);
+  for (guint i = 0; i < n_batches; i++)
+    codecs[i] =
+        weft_codec_reads (codec) ? open_batch (codec) : weft_codec_for_writing (codec->file);
+
+  weft_parallel_for (n_batches, code_batch, &(Batches){ self, codecs });
+
+  for (guint i = 0; i < n_batches; i++)
+    {
+      if (!weft_codec_reads (codec))
+        weft_codec_vector (codec, &codecs[i].output, 1);
+      codec->has_failed |= codecs[i].has_failed;
+      weft_codec_clear (&codecs[i]);
     }
 }
 

@@ -291,6 +291,30 @@ test_random_programs (void)
     }
 }
 
+/* Their directory is written and read in several batches. */
+static void
+test_many_lanes (void)
+{
+  const guint n_lanes = 70000;
+  g_autoptr (GString) text = g_string_new ("[");
+  g_autofree char *input = NULL;
+  g_autofree char *index = NULL;
+  g_autoptr (WeftTrace) trace = NULL;
+  gboolean was_read;
+
+  for (guint i = 0; i < n_lanes; i++)
+    g_string_append_printf (text, "{\"ph\":\"X\",\"pid\":1,\"tid\":%u,\"ts\":0,\"dur\":%u},", i,
+                            i + 1);
+  input = weft_test_write ("many.json", text->str, text->len);
+  index = answers_build_index (input);
+  trace = answers_open (input, NULL, &was_read);
+
+  g_assert_false (was_read);
+  g_assert_cmpuint (weft_trace_get_n_lanes (trace), ==, n_lanes);
+  for (WeftLaneId lane = 0; lane < n_lanes; lane++)
+    g_assert_cmpint (weft_trace_get_lane (trace, lane)->tracks[0].times[1], ==, 1000 * (lane + 1));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -318,6 +342,7 @@ main (int argc, char **argv)
   g_test_add_func ("/index/compares-with-unindexed", test_compares_with_unindexed);
   g_test_add_func ("/index/own-loader-changes", test_own_loader_changes);
   g_test_add_func ("/index/refusals", test_refusals);
+  g_test_add_func ("/index/many-lanes", test_many_lanes);
   g_test_add_func ("/index/random-programs", test_random_programs);
 
   return g_test_run ();
