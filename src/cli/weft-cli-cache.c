@@ -6,10 +6,12 @@
 
 #include "index/weft-cache.h"
 
+/* A bare number is refused, since a limit of 5 that was meant as gigabytes would empty the cache.
+ */
 static gboolean
 parse_size (const char *text, guint64 *size, GError **error)
 {
-  static const char *const units[] = { "", "kB", "MB", "GB", "TB" };
+  static const char *const units[] = { "B", "kB", "MB", "GB", "TB" };
   char *unit;
   double number = g_ascii_strtod (text, &unit);
   gboolean has_number = unit != text;
@@ -17,7 +19,8 @@ parse_size (const char *text, guint64 *size, GError **error)
   unit += strspn (unit, " ");
   for (gsize i = 0; has_number && i < G_N_ELEMENTS (units); i++)
     {
-      if (g_ascii_strcasecmp (unit, units[i]) == 0 && number >= 0 && number < (double) G_MAXINT64)
+      if ((g_ascii_strcasecmp (unit, units[i]) == 0 || (number == 0 && *unit == '\0'))
+          && number >= 0 && number < (double) G_MAXINT64)
         {
           *size = number;
           return TRUE;
@@ -26,7 +29,7 @@ parse_size (const char *text, guint64 *size, GError **error)
     }
 
   return weft_fail (error, WEFT_ERROR_USAGE,
-                    _ ("“%s” is not a size: give bytes, or a number with kB, MB, GB or TB"), text);
+                    _ ("“%s” is not a size: give a number with B, kB, MB, GB or TB"), text);
 }
 
 static void

@@ -93,7 +93,7 @@ test_command (void)
 {
   g_auto (WeftTestRun) limited = { 0 };
   g_auto (WeftTestRun) cleared = { 0 };
-  g_auto (WeftTestRun) wrong = weft_test_run_cli ("cache", "--limit", "lots", NULL);
+  g_auto (WeftTestRun) wrong = weft_test_run_cli ("cache", "--limit", "5", NULL);
 
   start_empty (G_MAXUINT32);
   open_small ("listed", &all_large);

@@ -8,8 +8,10 @@
 #include "app/findings/weft-diagnostician.h"
 #include "app/tables/weft-table-widget.h"
 
-/* The figures look into every lane. With more, they are taken once the view has come to rest. */
+/* The figures look into every lane, which in a large trace may be on disk. Past these, they are
+ * taken on a thread once the view has come to rest. */
 #define MOST_LANES_AT_ONCE 1024
+#define MOST_RECORDS_AT_ONCE 30000000
 #define REST_MILLISECONDS 300
 
 struct _WeftDiagnosisBar
@@ -91,6 +93,7 @@ on_rest (gpointer data)
 static void
 update_figures (WeftDiagnosisBar *self)
 {
+  WeftTrace *trace = weft_session_get_trace (self->session);
   FiguresJob *job;
 
   g_clear_handle_id (&self->rest_id, g_source_remove);
@@ -98,7 +101,8 @@ update_figures (WeftDiagnosisBar *self)
   if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
 
-  if (weft_trace_get_n_lanes (weft_session_get_trace (self->session)) > MOST_LANES_AT_ONCE)
+  if (weft_trace_get_n_lanes (trace) > MOST_LANES_AT_ONCE
+      || weft_trace_get_counts (trace)->records > MOST_RECORDS_AT_ONCE)
     {
       gtk_label_set_label (self->figures, "");
       self->rest_id = g_timeout_add_once (REST_MILLISECONDS, on_rest, self);
