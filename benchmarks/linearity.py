@@ -44,7 +44,7 @@ def main() -> int:
         for shape in shapes:
             size = SIZE // SMALLER.get((form, shape), 1)
             small, large = make(shape, form, size // 10), make(shape, form, size)
-            less, more = measure([WEFT_CLI, "info", small], [WEFT_CLI, "info", large])
+            less, more = measure(*([WEFT_CLI, "info", "--no-index", path] for path in (small, large)))
             growth = max(more.seconds / less.seconds, more.peak_bytes / less.peak_bytes)
             report.check(
                 f"{form}, {shape}",
