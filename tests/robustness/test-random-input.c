@@ -48,12 +48,16 @@ gtk_native_dialog_show (GtkNativeDialog *dialog)
 {
 }
 
-/* GTK 4.8 says these in a program of nothing but a popover, and then goes on well. */
+/* GTK 4.8 says these when input comes faster than frames, and then goes on well. */
 static gboolean
 is_our_fault (const char *domain, GLogLevelFlags level, const char *message, gpointer data)
 {
   /* The place that a popover points at is on no monitor, or has not been laid out yet. */
   return !g_str_has_prefix (message, "gdk_monitor_get_geometry: ")
+         && strstr (message, "attempt to allocate GtkPopoverContent ") == NULL
+         /* A scrollbar is drawn once with its old size, after its adjustment changed in a layout.
+          */
+         && !g_str_has_prefix (message, "Trying to snapshot GtkGizmo ")
          /* A timer looks for the pointer in a popover that is gone. */
          && !g_str_has_prefix (message, "gdk_surface_get_device_position: ")
          && !g_str_has_prefix (message, "_gtk_widget_find_at_coords: ");
@@ -65,6 +69,18 @@ log_our_faults (const char *domain, GLogLevelFlags level, const char *message, g
 {
   if (is_our_fault (domain, level, message, NULL))
     g_log_default_handler (domain, level, message, NULL);
+}
+
+/* Likewise for warnings, which GTK logs as fields. */
+static GLogWriterOutput
+write_our_faults (GLogLevelFlags level, const GLogField *fields, gsize n_fields, gpointer data)
+{
+  for (gsize i = 0; i < n_fields; i++)
+    if (g_str_equal (fields[i].key, "MESSAGE")
+        && !is_our_fault (NULL, level, fields[i].value, NULL))
+      return G_LOG_WRITER_HANDLED;
+
+  return g_log_writer_default (level, fields, n_fields, NULL);
 }
 
 static void
@@ -112,11 +128,28 @@ assert_all_freed (void)
   g_assert_cmpint (g_atomic_int_get (&n_traces_and_sessions), ==, 0);
 }
 
+/* So that the window stays in the corner, where the pointer is sent. */
+static void
+disable_controllers (GtkWidget *widget)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GtkEventController) controller = g_list_model_get_item (controllers, i);
+
+      gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_NONE);
+    }
+}
+
 static void
 list_targets (GtkWidget *widget, GPtrArray *targets)
 {
   if (!gtk_widget_get_mapped (widget) || GTK_IS_WINDOW_CONTROLS (widget))
     return;
+
+  if (GTK_IS_WINDOW_HANDLE (widget))
+    disable_controllers (widget);
 
   /* Those of an open popover would else be lost among the rest, and so would the views. */
   if (GTK_IS_POPOVER (widget) && g_test_rand_int_range (0, 4) > 0)
@@ -242,7 +275,10 @@ play (WeftWindow *window)
   if (find_other (held) != NULL)
     send_burst (find_other (held));
   while (find_other (held) != NULL)
-    gtk_window_destroy (find_other (held));
+    {
+      watch_widgets (GTK_WIDGET (find_other (held)));
+      gtk_window_destroy (find_other (held));
+    }
   watch_window (held);
 
   return gtk_widget_get_visible (GTK_WIDGET (held));
@@ -340,6 +376,7 @@ main (int argc, char **argv)
   /* These would open ports, offer links to a browser, or end the test. */
   static const char *const withheld[] = { "listen", "about", "quit" };
 
+  g_log_set_writer_func (write_our_faults, NULL, NULL);
   weft_test_window_init (&argc, &argv);
   g_log_set_handler ("Gdk", G_LOG_LEVEL_CRITICAL | G_LOG_FLAG_FATAL, log_our_faults, NULL);
   g_log_set_handler ("Gtk", G_LOG_LEVEL_CRITICAL | G_LOG_FLAG_FATAL, log_our_faults, NULL);
