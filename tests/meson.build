@@ -55,7 +55,7 @@ if get_option('gui')
 endif
 
 # Each folder is a suite. It sets `programs`, a dictionary from NAME, for test-NAME.c, to a
-# dictionary of its further `sources`, `dependencies` and `depends`, and `window` if it drives the real window.
+# dictionary of its further `sources`, `dependencies`, `depends` and `env`, and `window` if it drives the real window.
 suites = [
   'analysis',
   'cli',
@@ -89,14 +89,18 @@ foreach suite : suites
     program = executable('test-' + name, suite / 'test-@0@.c'.format(name), extra.get('sources', []),
       dependencies: [test_dep, extra.get('dependencies', []), drives_window ? window_test_dep : []],
     )
+    env = test_env
+    foreach key, value : extra.get('env', {})
+      env.set(key, value)
+    endforeach
+
     test(name, drives_window ? with_display : program,
       args: (drives_window ? [program] : []) + seed,
       is_parallel: not drives_window,
       suite: suite,
       protocol: 'tap',
-      env: test_env,
-      depends: [loaders, weft_cli, glib_ordering, extra.get('depends', [])],
-      depends: [loaders, weft_cli, weft_reader, extra.get('depends', [])],
+      env: env,
+      depends: [loaders, weft_cli, weft_reader, glib_ordering, extra.get('depends', [])],
       timeout: 180,
     )
   endforeach

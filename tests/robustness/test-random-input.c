@@ -36,8 +36,7 @@ static const char *const keys[] = {
 };
 
 /* The widgets, sessions and traces that have been seen and are not yet freed. GTK 4.8 leaks a
- * widget that is hidden with the focus, unless a frame follows. Such a widget stays in this set,
- * where LeakSanitizer can reach it, but it must not keep a session or a trace. */
+ * popover that is hidden with the focus, unless a frame follows; that must not keep a trace. */
 static GHashTable *alive;
 static int n_traces_and_sessions;
 G_LOCK_DEFINE_STATIC (alive);
