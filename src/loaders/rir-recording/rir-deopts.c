@@ -70,7 +70,7 @@ note_guards (RirTimeline *self, const RirVersion *version, const RirEvent *event
   rir_timeline_note (self, facts, "PIR", WEFT_VALUE_GRAPH, version->graph);
 }
 
-/* Returns: (nullable): a sentence on what Ř means by @reason */
+/* Returns: (nullable): a sentence on what Ř means by @reason, not yet translated */
 const char *
 rir_deopts_explain (const char *reason)
 {
@@ -86,7 +86,7 @@ rir_deopts_explain (const char *reason)
 
   for (gsize i = 0; i < G_N_ELEMENTS (meanings); i++)
     if (g_str_equal (reason, meanings[i][0]))
-      return _ (meanings[i][1]);
+      return meanings[i][1];
 
   return NULL;
 }

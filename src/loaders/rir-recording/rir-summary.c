@@ -75,7 +75,7 @@ find_trouble (RirTimeline *self, const RirSubject *subject, GArray *findings)
       g_string_printf (self->text, _ ("Deopt loop in %s: %llu versions were lost to %s."), name,
                        (unsigned long long) site->n_rounds, place->str);
       if (meaning != NULL)
-        g_string_append_printf (self->text, " %s", meaning);
+        g_string_append_printf (self->text, " %s", _ (meaning));
       add_finding (
           self, findings, "deopt-loop",
           (WeftFinding){ .cost_ns = site->wasted_time, .range = site->range, .ref = site->latest });
