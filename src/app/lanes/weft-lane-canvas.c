@@ -2,6 +2,8 @@
 
 #include "app/lanes/weft-lane-canvas-private.h"
 
+#include <math.h>
+
 #include "app/base/weft-causality.h"
 #include "app/findings/weft-diagnostician.h"
 #include "app/search/weft-bookmarks.h"
@@ -15,6 +17,8 @@
 
 /* The first plot has fonts to find, and no earlier picture can stand in for it. */
 #define FIRST_PLOT_TIME (50 * G_TIME_SPAN_MILLISECOND)
+
+#define MANY_LANES 1024
 
 /* Rows start fitted, unless that makes them too low to click and scrolling through them is
  * feasible. */
@@ -312,6 +316,23 @@ draw_highlights (WeftLaneCanvas *self, cairo_t *cr, const WeftRange *measured)
 }
 
 /* What stands around the plot is drawn while the plot is being painted. */
+/* Many lanes that were just folded or fitted need new sheets, which waiting would not bring. */
+static GTimeSpan
+get_plot_time (WeftLaneCanvas *self)
+{
+  const WeftPlotFrame *shown = weft_frame_renderer_get_frame (self->plot_renderer);
+  const WeftScene *scene = &self->scene;
+
+  if (shown == NULL)
+    return FIRST_PLOT_TIME;
+  if (scene->trace != NULL && weft_trace_get_n_lanes (scene->trace) >= MANY_LANES
+      && (shown->scene.rows != scene->rows
+          || fabs (log2 (scene->viewport.row_height / shown->scene.viewport.row_height)) > 1))
+    return 0;
+
+  return PLOT_TIME;
+}
+
 static void
 weft_lane_canvas_draw (WeftCanvas *canvas, cairo_t *cr, int width, int height)
 {
@@ -319,8 +340,7 @@ weft_lane_canvas_draw (WeftCanvas *canvas, cairo_t *cr, int width, int height)
   WeftScene *scene = &self->scene;
   const WeftViewport *viewport = &scene->viewport;
   const WeftRange *measured = weft_session_get_measured_range (get_session (self));
-  gboolean is_first = weft_frame_renderer_get_frame (self->plot_renderer) == NULL;
-  gint64 deadline = g_get_monotonic_time () + (is_first ? FIRST_PLOT_TIME : PLOT_TIME);
+  gint64 deadline = g_get_monotonic_time () + get_plot_time (self);
   WeftText *text = weft_canvas_get_text (canvas);
   double left = self->labels_width;
   const WeftPlotFrame *frame;
