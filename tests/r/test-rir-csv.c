@@ -55,6 +55,19 @@ test_from_a_spreadsheet (void)
       "1,Invocation,f,base,0x20,;Eager0,,,;Eager0,DoCall,,,,,,TRUE,Recovered\n2," DEOPT_ROW);
 }
 
+static void
+test_spaces_after_separators (void)
+{
+  g_autoptr (GString) text = g_string_new (CSV_HEADER "1," DEOPT_ROW);
+  g_autofree char *csv = NULL;
+
+  g_string_replace (text, ",", ", ", 0);
+  g_string_replace (text, "CorrOrd, ", "CorrOrd,", 0);
+  csv = export_text (text->str);
+
+  g_assert_cmpstr (csv, ==, CSV_HEADER "1," DEOPT_ROW);
+}
+
 /* As R and pandas write a column that they took for reals. */
 static void
 test_whole_reals (void)
@@ -130,6 +143,7 @@ main (int argc, char **argv)
   g_test_add_func ("/rir/csv/round-trip", test_round_trip);
   g_test_add_func ("/rir/csv/same-history", test_same_history);
   g_test_add_func ("/rir/csv/from-a-spreadsheet", test_from_a_spreadsheet);
+  g_test_add_func ("/rir/csv/spaces-after-separators", test_spaces_after_separators);
   g_test_add_func ("/rir/csv/from-the-script", test_from_the_script);
   g_test_add_func ("/rir/csv/whole-reals", test_whole_reals);
   g_test_add_func ("/rir/csv/functions", test_functions);

@@ -219,12 +219,29 @@ is_never_space (unsigned char c)
   return FALSE;
 }
 
+static int
+is_space (unsigned char c)
+{
+  return c == ' ';
+}
+
+/* Spaces belong to the values, unless the header has them after its separators too. */
+static gboolean
+start_table (Parser *self, const char *line)
+{
+  self->separator = find_separator (line);
+  if (self->separator != '\0' && strchr (line, self->separator)[1] == ' ')
+    csv_set_space_func (&self->csv, is_space);
+
+  return self->separator != '\0';
+}
+
 static WeftLineFate
 read_line (const WeftLine *line, gpointer user_data, GError **error)
 {
   Parser *self = user_data;
 
-  if (self->separator == '\0' && (self->separator = find_separator (line->text)) == '\0')
+  if (self->separator == '\0' && !start_table (self, line->text))
     return WEFT_LINE_IGNORED;
 
   self->line = line->text;
