@@ -205,6 +205,8 @@ on_trace (WeftWindow *self, WeftTrace *trace)
 
   set_offers (self, weft_opening_get_offers (self->opening));
   weft_watch_set_format (self->watch, weft_trace_get_format (trace));
+  if (weft_opening_get_notice (self->opening) != NULL)
+    on_message (self, weft_opening_get_notice (self->opening));
   stop_loading (self);
   if (is_reload)
     on_message (self, _ ("Reloaded"));

@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 #include <sys/mman.h>
 
 #include "analysis/weft-clock-repair.h"
@@ -13,9 +14,6 @@
 #include "index/weft-index-places.h"
 #include "index/weft-reader.h"
 #include "loading/weft-option.h"
-
-/* A small input that was slow to load met a busy machine. */
-#define SMALLEST_INDEXED (1 << 20)
 
 /* An index is at most about twice the size of its input, unless that is packed. */
 #define MOST_GROWTH 2
@@ -185,6 +183,15 @@ find_index (const Opening *self, const char *path, char **unfit, GError **error)
   return trace;
 }
 
+/* That of a colleague may be of another version of Weft, and still serve them. */
+static gboolean
+is_ours (const char *path)
+{
+  GStatBuf status;
+
+  return g_stat (path, &status) == 0 && status.st_uid == geteuid ();
+}
+
 static WeftTrace *
 open_indexed (const Opening *self, const WeftOpenPolicy *policy, char **notice, GError **error)
 {
@@ -203,7 +210,8 @@ open_indexed (const Opening *self, const WeftOpenPolicy *policy, char **notice, 
       g_autofree char *name = g_filename_display_basename (beside);
 
       *notice = g_strdup_printf (_ ("The index %s was not used: %s"), name, unfit_beside);
-      trace = load_into_index (self, beside, error);
+      if (is_ours (beside))
+        trace = load_into_index (self, beside, error);
     }
   if (trace == NULL && *error == NULL
       && (unfit_cached != NULL || is_too_large_to_load (self->survey, policy)))
@@ -214,8 +222,7 @@ open_indexed (const Opening *self, const WeftOpenPolicy *policy, char **notice, 
   start = g_get_monotonic_time ();
   trace = load_into_memory (self, error);
   if (trace != NULL && g_get_monotonic_time () - start >= policy->slow_time
-      && (self->survey->size >= SMALLEST_INDEXED || policy->slow_time == 0)
-      && self->survey->size <= weft_cache_get_limit ())
+      && self->survey->size >= policy->least_size && self->survey->size <= weft_cache_get_limit ())
     index_later (self->survey, trace, self->options->offers);
 
   return trace;
@@ -226,7 +233,7 @@ open_indexed (const Opening *self, const WeftOpenPolicy *policy, char **notice, 
  * @inputs: (array length=n_inputs)
  * @notice: (out) (nullable) (transfer full): why an index beside the trace was passed over
  *
- * Like weft_load(), but with indexes. An index that does not fit is built again.
+ * Like weft_load(), but with indexes. An index of the user's that does not fit is built again.
  *
  * Returns: (transfer full) (nullable): the trace, with its clocks repaired
  */

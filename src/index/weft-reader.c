@@ -119,6 +119,11 @@ fail_from_death (const WeftSurvey *survey, GSubprocess *reader, GError **error)
                           ? g_strsignal (g_subprocess_get_term_sig (reader))
                           : _ ("it ended early");
 
+  if (g_subprocess_get_if_signaled (reader) && g_subprocess_get_term_sig (reader) == SIGKILL)
+    return weft_fail (error, WEFT_ERROR_LIMIT,
+                      _ ("%s: Reading was stopped by the system, probably because memory ran out"),
+                      name);
+
   return weft_fail (error, WEFT_ERROR_INVALID,
                     _ ("%s: The reader of this format (%s) crashed: %s. The trace is probably "
                        "damaged"),

@@ -8,6 +8,7 @@
 #include "analysis/weft-clock-repair.h"
 #include "fuzz/bundle.h"
 #include "fuzz/tour.h"
+#include "index/weft-directory.h"
 #include "index/weft-index.h"
 #include "loading/weft-loader-options.h"
 #include "loading/weft-option.h"
@@ -16,6 +17,8 @@
 
 #define CALIPER "tests/fixtures/caliper/names-utf8.cali"
 #define GRAPHS "tests/fixtures/igv-xml/c2-loop.xml"
+#define VIEWS "tests/fixtures/igv-xml/saved-views.xml"
+#define RECORDING "tests/fixtures/rir-recording/synthetic-quirks.rds.xz"
 #define LANES "tests/fixtures/otf2/synthetic-corners"
 #define PROFILE "tests/fixtures/caliper/aggregate.cali"
 #define LOG "data/samples/synthetic-gossip.log"
@@ -30,7 +33,8 @@ typedef struct
 /**
  * Target:
  * @format: (nullable): the loader whose files are seeds
- * @examples: (nullable): the seeds, or for the index the inputs that they are made from
+ * @examples: (nullable): the seeds, or what @dup_seed makes them from
+ * @dup_seed: (nullable)
  */
 typedef struct
 {
@@ -38,6 +42,7 @@ typedef struct
   void (*run) (const char *format, const Input *input);
   const char *format;
   const char *const *examples;
+  GBytes *(*dup_seed) (const char *example);
 } Target;
 
 static WeftTrace *
@@ -261,6 +266,38 @@ run_index (const char *format, const Input *input)
     tour_visit (trace, input->dice);
 }
 
+static GBytes *
+dup_directory (const char *path)
+{
+  g_autoptr (WeftBlockFile) columns = new_block_file ("", 0);
+  g_autoptr (WeftTrace) trace = weft_repair_clocks (get_fixture (path));
+  g_autoptr (GPtrArray) offers = weft_option_array_new ();
+  g_auto (WeftVector) bytes = weft_directory_write (get_survey (), columns, trace, offers);
+
+  return g_bytes_new (bytes.data, bytes.length);
+}
+
+/* What lies behind the checksums. Its ids are trusted, so only decoding has to be safe. */
+static void
+run_directory (const char *format, const Input *input)
+{
+  static const char zeroes[1 << 16];
+  static WeftBlockFile *columns;
+  g_autoptr (GBytes) aligned =
+      g_bytes_new (g_bytes_get_data (input->bytes, NULL), g_bytes_get_size (input->bytes));
+  g_autoptr (GPtrArray) offers = weft_option_array_new ();
+  WeftTrace *trace;
+
+  if (columns == NULL)
+    {
+      columns = new_block_file (zeroes, sizeof zeroes);
+      weft_block_file_update_size (columns);
+    }
+
+  trace = weft_directory_read (get_survey (), columns, aligned, offers);
+  g_clear_object (&trace);
+}
+
 #define EXAMPLES(...)                                                                              \
   .examples = (const char *const[]) { __VA_ARGS__, NULL }
 
@@ -283,7 +320,9 @@ static const Target targets[] = {
               "[Rule 3]\ntitle=C\naction=hide\npattern=Con.|Root\n") },
   { "graph-search", run_graph_search, EXAMPLES ("phi", "name=Add.*", "/^If(True)?$/", "12") },
   { "igv-xml-feed", run_feed, .format = "igv-xml" },
-  { "index", run_index, EXAMPLES (CALIPER, LANES, LOG, PROFILE) },
+  { "index", run_index, EXAMPLES (CALIPER, LANES, LOG, PROFILE, GRAPHS), .dup_seed = dup_index },
+  { "index-directory", run_directory,
+    EXAMPLES (CALIPER, LANES, LOG, PROFILE, GRAPHS, VIEWS, RECORDING), .dup_seed = dup_directory },
   { "loader-options", run_loader_options,
     EXAMPLES ("pattern=(?<host>\\S+) (?<clock>{.*})\\n(?<event>.*)",
               "delimiter=^=== (?<trace>.*) ===$\nexecution=1\ntext=below") },
@@ -340,7 +379,7 @@ target_dup_seeds (const char *name, const char *const *folders)
   Target target = find_target (name);
 
   for (const char *const *text = target.examples; text != NULL && *text != NULL; text++)
-    g_ptr_array_add (seeds, target.run == run_index ? dup_index (*text)
+    g_ptr_array_add (seeds, target.dup_seed != NULL ? target.dup_seed (*text)
                                                     : g_bytes_new_static (*text, strlen (*text)));
 
   for (; target.examples == NULL && *folders != NULL; folders++)

@@ -38,11 +38,40 @@ test_crash (void)
 
   weft_test_wait_for (weft_test_find_label (window,
                                             "bad.fragile: The reader of this format (Fragile) "
-                                            "crashed: Killed. The trace is probably damaged")
+                                            "crashed: Alarm clock. The trace is probably damaged")
                       != NULL);
 
   start_opening (window, good);
   weft_test_wait_for (count_spans (window) == 60000);
+  weft_test_window_close (window);
+}
+
+static void
+test_out_of_memory (void)
+{
+  g_autofree char *input = weft_test_write ("big.fragile", "fragile starve\n", -1);
+  WeftWindow *window = weft_test_window_open (input);
+
+  weft_test_wait_for (
+      weft_test_find_label (
+          window, "big.fragile: Reading was stopped by the system, probably because memory ran out")
+      != NULL);
+  weft_test_window_close (window);
+}
+
+static void
+test_stale_index (void)
+{
+  g_autofree char *input = weft_test_write ("stale.fragile", "fragile finish\n", -1);
+  g_auto (WeftTestRun) run = weft_test_run_cli ("index", input, NULL);
+  g_autofree char *changed = weft_test_write ("stale.fragile", "fragile finish\n\n", -1);
+  WeftWindow *window = weft_test_window_open (changed);
+
+  weft_test_wait_for (
+      weft_test_find_label (
+          window,
+          "The index stale.fragile.weft-index was not used: the files of the trace have changed")
+      != NULL);
   weft_test_window_close (window);
 }
 
@@ -101,6 +130,8 @@ main (int argc, char **argv)
   weft_test_window_init (&argc, &argv);
 
   g_test_add_func ("/window/crash", test_crash);
+  g_test_add_func ("/window/out-of-memory", test_out_of_memory);
+  g_test_add_func ("/window/stale-index", test_stale_index);
   g_test_add_func ("/window/hang", test_hang);
   g_test_add_func ("/window/cache-dialog", test_cache_dialog);
 

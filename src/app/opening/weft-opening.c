@@ -15,6 +15,7 @@ typedef struct
   WeftProgress progress;
   GAsyncQueue *snapshots;
   WeftTrace *trace;
+  char *notice;
   GError *error;
 } Load;
 
@@ -50,6 +51,7 @@ load_finalize (gpointer data)
   g_ptr_array_unref (load->offers);
   g_async_queue_unref (load->snapshots);
   g_clear_object (&load->trace);
+  g_free (load->notice);
   g_clear_error (&load->error);
 }
 
@@ -75,11 +77,10 @@ run_load (gpointer data, GCancellable *cancellable)
                               .snapshot_func = queue_snapshot,
                               .snapshot_data = load };
   WeftOpenPolicy policy = WEFT_OPEN_POLICY_INIT;
-  g_autofree char *notice = NULL;
 
   policy.isolates = TRUE;
   load->trace = weft_open ((GFile *const *) load->files->pdata, load->files->len, &options, &policy,
-                           &notice, cancellable, &load->error);
+                           &load->notice, cancellable, &load->error);
 }
 
 static void
@@ -183,6 +184,18 @@ GPtrArray *
 weft_opening_get_offers (WeftOpening *self)
 {
   return self->load->offers;
+}
+
+/**
+ * weft_opening_get_notice:
+ * @self: a load that has ended
+ *
+ * Returns: (transfer none) (nullable): why an index beside the trace was passed over
+ */
+const char *
+weft_opening_get_notice (WeftOpening *self)
+{
+  return self->load->notice;
 }
 
 /**

@@ -18,5 +18,6 @@ GPtrArray *weft_opening_get_files (WeftOpening *self);
 GHashTable *weft_opening_get_options (WeftOpening *self);
 double weft_opening_get_fraction (WeftOpening *self);
 GPtrArray *weft_opening_get_offers (WeftOpening *self);
+const char *weft_opening_get_notice (WeftOpening *self);
 
 G_END_DECLS

@@ -138,6 +138,32 @@ code_groups (WeftVector *groups, WeftCodec *codec)
     }
 }
 
+/* A snapshot sorts the groups and the graphs into their parents, each once. */
+static gboolean
+has_sound_tree (const WeftGraphStore *store)
+{
+  guint32 n_groups = 0, n_graphs = 0;
+
+  for (gsize i = 0; i < store->arrivals.length; i++)
+    {
+      WeftRef ref = weft_vector_index (&store->arrivals, WeftRef, i);
+      WeftGraphGroupId parent;
+
+      if (n_graphs < store->graphs.length && weft_ref_equal (ref, weft_ref_for_graph (n_graphs)))
+        parent = weft_vector_index (&store->graphs, const WeftGraph *, n_graphs++)->group;
+      else if (n_groups < store->groups.length
+               && weft_ref_equal (ref, weft_ref_for_graph_group (n_groups)))
+        parent = weft_vector_index (&store->groups, WeftGraphGroup, n_groups++).parent;
+      else
+        return FALSE;
+
+      if (_weft_graph_group_get_entry (parent) > n_groups)
+        return FALSE;
+    }
+
+  return n_groups == store->groups.length && n_graphs == store->graphs.length;
+}
+
 /* Writing fills the deferred graphs, which adds to the catalog; so that is written afterwards. */
 void
 _weft_graphs_code (WeftContents *contents, WeftCodec *codec)
@@ -159,6 +185,7 @@ _weft_graphs_code (WeftContents *contents, WeftCodec *codec)
   code_graphs (&store->graphs, dialects, codec);
   code_graphs (&store->nested, dialects, codec);
   weft_codec_vector (codec, &store->arrivals, sizeof (WeftRef));
+  codec->has_failed |= weft_codec_reads (codec) && !has_sound_tree (store);
   weft_interner_code (store->methods, codec);
   weft_interner_code (store->positions, codec);
 }

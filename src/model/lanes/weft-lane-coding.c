@@ -30,7 +30,7 @@ code_track (WeftTrack *self, WeftCodec *codec)
   WEFT_CODE (codec, self->n_edges);
   WEFT_CODE (codec, self->max_depth);
   WEFT_CODE (codec, self->categories);
-  n_checkpoints = weft_track_get_n_checkpoints (self);
+  n_checkpoints = weft_track_count_checkpoints (self->n_edges);
 
   code_grid (&self->grid, codec);
   if (self->grid.step != 0)

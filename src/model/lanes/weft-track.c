@@ -19,7 +19,7 @@ category_at (const WeftTrack *self, guint32 edge)
 gsize
 weft_track_get_n_least_depths (const WeftTrack *self)
 {
-  gsize length = weft_track_get_n_checkpoints (self);
+  gsize length = weft_track_count_checkpoints (self->n_edges);
   gsize count = length;
 
   while (length > 1)
@@ -34,7 +34,7 @@ weft_track_get_n_least_depths (const WeftTrack *self)
 static void
 summarize_depths (WeftTrack *self, WeftArena *arena)
 {
-  guint32 n_checkpoints = weft_track_get_n_checkpoints (self);
+  guint32 n_checkpoints = weft_track_count_checkpoints (self->n_edges);
   g_auto (WeftVector) scratch = { 0 };
   guint32 *before =
       weft_vector_array (&scratch, guint32, n_checkpoints + weft_track_get_n_least_depths (self));
@@ -84,7 +84,7 @@ summarize_depths (WeftTrack *self, WeftArena *arena)
 static void
 summarize_times (WeftTrack *self, WeftArena *arena)
 {
-  guint32 n_checkpoints = weft_track_get_n_checkpoints (self);
+  guint32 n_checkpoints = weft_track_count_checkpoints (self->n_edges);
   WeftTime *times = weft_arena_array (arena, WeftTime, n_checkpoints);
   WeftTime *sums = weft_arena_array (arena, WeftTime,
                                      (gsize) n_checkpoints * __builtin_popcount (self->categories));
@@ -105,12 +105,6 @@ summarize_times (WeftTrack *self, WeftArena *arena)
     }
 }
 
-static guint32
-count_checkpoints (guint32 n_edges)
-{
-  return (n_edges + STRIDE - 1) / STRIDE;
-}
-
 static void
 summarize_cells (WeftTrack *self, WeftArena *arena)
 {
@@ -126,7 +120,7 @@ summarize_cells (WeftTrack *self, WeftArena *arena)
     {
       WeftShares shares;
 
-      weft_track_sum_from_checkpoint (self, count_checkpoints (self->grid.counts[cell]),
+      weft_track_sum_from_checkpoint (self, weft_track_count_checkpoints (self->grid.counts[cell]),
                                       weft_grid_get_start (&self->grid, cell), &shares);
       WEFT_FOREACH_CATEGORY (category, self->categories)
         *sums++ = shares.of[category];
@@ -201,8 +195,8 @@ find_shallow_edge (const WeftTrack *self, gint64 edge, int direction, guint32 de
       if (open < depth)
         return edge;
 
-      stride = find_shallow_entry (self, 0, weft_track_get_n_checkpoints (self), stride + direction,
-                                   direction, depth);
+      stride = find_shallow_entry (self, 0, weft_track_count_checkpoints (self->n_edges),
+                                   stride + direction, direction, depth);
       if (stride < 0)
         return -1;
       edge = stride * STRIDE + (direction > 0 ? 0 : STRIDE - 1);
@@ -315,7 +309,8 @@ weft_track_sum_near (const WeftTrack *self, WeftTime time, guint32 *n_edges, Wef
     {
       guint32 before = weft_grid_count_before (grid, self->times, self->n_edges, time);
 
-      *n_edges = weft_track_sum_from_checkpoint (self, count_checkpoints (before), time, shares);
+      *n_edges = weft_track_sum_from_checkpoint (self, weft_track_count_checkpoints (before), time,
+                                                 shares);
       return time;
     }
 
@@ -333,8 +328,8 @@ weft_track_sum_near (const WeftTrack *self, WeftTime time, guint32 *n_edges, Wef
 void
 weft_track_sum_before (const WeftTrack *self, WeftTime time, WeftShares *shares)
 {
-  guint32 n_before =
-      weft_times_count_before (self->checkpoint_times, weft_track_get_n_checkpoints (self), time);
+  guint32 n_before = weft_times_count_before (self->checkpoint_times,
+                                              weft_track_count_checkpoints (self->n_edges), time);
 
   *shares = (WeftShares){ { 0 } };
   weft_track_sum_from_checkpoint (self, n_before, time, shares);

@@ -66,10 +66,11 @@ weft_track_get_name (const WeftTrack *self, guint32 edge)
   return self->words[edge] >> 1;
 }
 
+/* Among the first @n_edges. */
 static inline guint32
-weft_track_get_n_checkpoints (const WeftTrack *self)
+weft_track_count_checkpoints (guint32 n_edges)
 {
-  return (self->n_edges + WEFT_TRACK_STRIDE - 1) / WEFT_TRACK_STRIDE;
+  return (n_edges + WEFT_TRACK_STRIDE - 1) / WEFT_TRACK_STRIDE;
 }
 
 gsize weft_track_get_n_least_depths (const WeftTrack *self);

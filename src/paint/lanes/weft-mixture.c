@@ -91,7 +91,7 @@ update_bounds (WeftMixture *self, WeftLaneId lane)
 static inline gboolean
 can_snap (const WeftTrack *track, guint32 n_before, WeftTime reach)
 {
-  return n_before > 0 && n_before < weft_track_get_n_checkpoints (track)
+  return n_before > 0 && n_before < weft_track_count_checkpoints (track->n_edges)
          && track->checkpoint_times[n_before] - track->checkpoint_times[n_before - 1] < reach;
 }
 
@@ -166,8 +166,9 @@ add_by_sums (WeftMixture *self, WeftLaneId lane, const WeftTrack *track)
   WeftTime begin;
 
   update_bounds (self, lane);
-  weft_times_count_before_each (track->checkpoint_times, weft_track_get_n_checkpoints (track),
-                                self->bounds, self->width + 1, counts);
+  weft_times_count_before_each (track->checkpoint_times,
+                                weft_track_count_checkpoints (track->n_edges), self->bounds,
+                                self->width + 1, counts);
   begin = sum_before (track, self->bounds[0], reach, &counts[0], &sums[0]);
 
   for (int x = 0; x < self->width; x++)
@@ -270,7 +271,7 @@ static void
 add_by_edges (WeftMixture *self, WeftLaneId lane, const WeftTrack *track)
 {
   WeftRange range = weft_scene_get_lane_range (self->scene, lane, self->view);
-  guint32 n_checkpoints = weft_track_get_n_checkpoints (track);
+  guint32 n_checkpoints = weft_track_count_checkpoints (track->n_edges);
   guint32 n_before = weft_times_count_before (track->checkpoint_times, n_checkpoints, range.begin);
   guint32 beyond = n_before + self->width * WALKED_EDGES_PER_PIXEL / WEFT_TRACK_STRIDE;
   guint32 first = (MAX (n_before, 1) - 1) * WEFT_TRACK_STRIDE;
@@ -321,13 +322,14 @@ prefetch_lanes (const WeftMixture *self, const WeftLaneId *members)
     prefetch (track, sizeof *track);
 
   if ((track = weft_scene_get_track (scene, members[2 * LANES_AHEAD], 0)) != NULL)
-    prefetch (track->checkpoint_times, weft_track_get_n_checkpoints (track) * sizeof (WeftTime));
+    prefetch (track->checkpoint_times,
+              weft_track_count_checkpoints (track->n_edges) * sizeof (WeftTime));
 
   if ((track = weft_scene_get_track (scene, members[LANES_AHEAD], 0)) != NULL
       && track->grid.step == 0)
     {
       WeftRange range = weft_scene_get_lane_range (scene, members[LANES_AHEAD], self->view);
-      guint32 count = weft_track_get_n_checkpoints (track);
+      guint32 count = weft_track_count_checkpoints (track->n_edges);
       gsize first =
           MAX (weft_times_count_before (track->checkpoint_times, count, range.begin), 1) - 1;
       gsize end = MAX (weft_times_count_before (track->checkpoint_times, count, range.end), 1);

@@ -1,6 +1,6 @@
 /* A loader that fails on request, as a library might on a damaged file. Its input is the line
- * "fragile crash", "fragile hang" or "fragile finish", which says what it does after two of its
- * three lanes. Before it hangs, it writes its process id to INPUT.hangs. */
+ * "fragile crash", "fragile starve", "fragile hang" or "fragile finish", which says what it does
+ * after two of its three lanes. Before it hangs, it writes its process id to INPUT.hangs. */
 
 #include "config.h"
 
@@ -59,8 +59,10 @@ load (const WeftLoadRequest *request, WeftBuilder *builder, GError **error)
   fill_lane (builder, 0);
   fill_lane (builder, 1);
 
-  /* No sanitizer and no core dump stands between this signal and the end. */
+  /* No sanitizer and no core dump stands between these signals and the end. */
   if (g_str_has_suffix (line.text, "crash"))
+    raise (SIGALRM);
+  if (g_str_has_suffix (line.text, "starve"))
     raise (SIGKILL);
   if (g_str_has_suffix (line.text, "hang"))
     hang (request->sources[0], builder);
