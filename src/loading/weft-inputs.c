@@ -125,6 +125,43 @@ add_named (GArray *inputs, GFile *file, const WeftLoadRequest *request, GError *
   return TRUE;
 }
 
+/* Returns %NULL if there is none. */
+static GFile *
+find_common_folder (const GArray *inputs)
+{
+  GFile *folder =
+      g_file_get_parent (weft_source_get_file (g_array_index (inputs, WeftInput, 0).source));
+
+  for (guint i = 1; i < inputs->len; i++)
+    while (folder != NULL
+           && !g_file_has_prefix (
+               weft_source_get_file (g_array_index (inputs, WeftInput, i).source), folder))
+      {
+        g_autoptr (GFile) inner = folder;
+
+        folder = g_file_get_parent (inner);
+      }
+
+  return folder;
+}
+
+/* Each process of a run may write a file of one name into a folder of its own. */
+static void
+tell_names_apart (const GArray *inputs)
+{
+  g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GFile) folder = NULL;
+
+  for (guint i = 0; i < inputs->len; i++)
+    g_hash_table_add (
+        names, (gpointer) weft_source_get_name (g_array_index (inputs, WeftInput, i).source));
+  if (g_hash_table_size (names) < inputs->len)
+    folder = find_common_folder (inputs);
+
+  for (guint i = 0; folder != NULL && i < inputs->len; i++)
+    weft_source_name_within (g_array_index (inputs, WeftInput, i).source, folder);
+}
+
 /**
  * _weft_inputs_list:
  * @request: gives the progress and the cancellable
@@ -143,6 +180,7 @@ _weft_inputs_list (GFile *const *files,
   for (guint i = 0; i < n_files; i++)
     if (!add_named (inputs, files[i], request, error))
       return NULL;
+  tell_names_apart (inputs);
 
   return g_steal_pointer (&inputs);
 }
@@ -161,7 +199,7 @@ fail_unknown (const char *head, gsize length, GError **error)
                       _ ("This is an index: open the trace beside it, and Weft will use it"));
   if (g_content_type_is_a (type, "application/x-tar"))
     return weft_fail (error, WEFT_ERROR_UNKNOWN_FORMAT,
-                      _ ("The archive holds several files; unpack it and open the folder"));
+                      _ ("This is a tar archive; unpack it and open what it holds"));
 
   for (const WeftLoader *const *loader = weft_registry_get_loaders (); *loader != NULL; loader++)
     g_string_append_printf (titles, titles->len == 0 ? "%s" : ", %s", _ ((*loader)->title));

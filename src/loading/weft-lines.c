@@ -6,13 +6,21 @@
 
 #include "util/weft-error.h"
 
-/* Such a file would pass for one long line. */
-static gboolean
-check_line_ends (const WeftLine *line, GError **error)
+static WeftLineFate
+take_line (const WeftLine *line, WeftLineFunc func, gpointer user_data, GError **error)
 {
-  return line->number > 1 || line->is_terminated || memchr (line->text, '\r', line->length) == NULL
-         || weft_fail (error, WEFT_ERROR_UNSUPPORTED,
-                       _ ("the lines end in CR alone; save the file with LF or CRLF"));
+  /* Such a file would pass for one long line. */
+  if (line->number == 1 && !line->is_terminated && memchr (line->text, '\r', line->length) != NULL)
+    {
+      weft_fail (error, WEFT_ERROR_UNSUPPORTED,
+                 _ ("the lines end in CR alone; save the file with LF or CRLF"));
+      return WEFT_LINE_FAILED;
+    }
+
+  /* A crash can leave zeroes in place of many lines, which a loader would take for the end of one.
+   */
+  return memchr (line->text, '\0', line->length) != NULL ? WEFT_LINE_DAMAGED
+                                                         : func (line, user_data, error);
 }
 
 /**
@@ -36,8 +44,7 @@ weft_read_lines (WeftSource *source,
 
   while (weft_source_read_line (source, &line, &failure))
     {
-      WeftLineFate fate =
-          check_line_ends (&line, error) ? func (&line, user_data, error) : WEFT_LINE_FAILED;
+      WeftLineFate fate = take_line (&line, func, user_data, error);
 
       number = line.number;
       has_used |= fate == WEFT_LINE_USED;

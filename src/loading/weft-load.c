@@ -82,12 +82,20 @@ run_loader (Load *self,
   return !g_cancellable_set_error_if_cancelled (self->request.cancellable, error);
 }
 
+static GFile *
+follow_links (GFile *file)
+{
+  g_autofree char *path = g_file_is_native (file) ? realpath (g_file_peek_path (file), NULL) : NULL;
+
+  return path != NULL ? g_file_new_for_path (path) : g_object_ref (file);
+}
+
 static gboolean
 take_input (Load *self, WeftInput *input, GError **error)
 {
   const WeftLoader *loader = input->loader;
 
-  if (!g_hash_table_add (self->seen_files, g_object_ref (weft_source_get_file (input->source))))
+  if (!g_hash_table_add (self->seen_files, follow_links (weft_source_get_file (input->source))))
     return TRUE;
 
   if (self->loader == NULL)
@@ -216,6 +224,20 @@ read_inputs (Load *self,
   return TRUE;
 }
 
+/* A misspelt option would else give a wrong trace without a word. */
+static void
+report_unused_options (Load *self)
+{
+  g_autoptr (GList) keys =
+      g_list_sort (g_hash_table_get_keys (self->request.options), (GCompareFunc) strcmp);
+
+  for (const GList *key = keys; key != NULL; key = key->next)
+    if (!g_hash_table_contains (self->request.used_options, key->data))
+      weft_builder_report (self->builder, WEFT_SEVERITY_WARNING,
+                           _ ("This input (%s) takes no option “%s”"), _ (self->loader->title),
+                           (const char *) key->data);
+}
+
 /**
  * weft_load_dup_title:
  * @inputs: (array length=n_inputs)
@@ -255,6 +277,8 @@ weft_load_and_export (GFile *const *inputs,
   g_autofree char *title = weft_load_dup_title (inputs, n_inputs);
   g_autoptr (WeftBuilder) builder = weft_builder_new (title);
   g_autoptr (GHashTable) no_options = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) used_options =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) seen_files =
       g_hash_table_new_full (g_file_hash, (GEqualFunc) g_file_equal, g_object_unref, NULL);
   g_autoptr (GPtrArray) waiting = g_ptr_array_new_with_free_func (g_object_unref);
@@ -267,6 +291,7 @@ weft_load_and_export (GFile *const *inputs,
     .request.cancellable = cancellable,
     .request.offers = given->offers,
     .request.is_preview = given->is_preview,
+    .request.used_options = used_options,
     .builder = builder,
     .exporter = exporter,
     .output = output,
@@ -290,6 +315,8 @@ weft_load_and_export (GFile *const *inputs,
   listed = _weft_inputs_list (inputs, n_inputs, &self.request, error);
   is_read = listed != NULL && read_inputs (&self, listed, chosen, title, error);
   g_clear_error (&self.first_problem);
+  if (is_read)
+    report_unused_options (&self);
 
   return is_read ? weft_builder_finish (builder, error) : NULL;
 }

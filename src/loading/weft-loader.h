@@ -65,6 +65,9 @@ typedef struct
   GCancellable *cancellable;
   GPtrArray *offers;
   gboolean is_preview;
+
+  /*< private >*/
+  GHashTable *used_options;
 } WeftLoadRequest;
 
 /* A loader defines every lane, and may skip the events of those that are not wanted. */

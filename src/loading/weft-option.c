@@ -90,7 +90,13 @@ weft_option_get_choice (const WeftOption *self)
 const char *
 weft_load_request_get_option (const WeftLoadRequest *self, const char *key)
 {
+  G_LOCK_DEFINE_STATIC (used_options);
   const char *value = g_hash_table_lookup (self->options, key);
+
+  G_LOCK (used_options);
+  if (value != NULL && self->used_options != NULL)
+    g_hash_table_add (self->used_options, g_strdup (key));
+  G_UNLOCK (used_options);
 
   return value != NULL && *value != '\0' ? value : NULL;
 }

@@ -116,7 +116,17 @@ weft_source_get_file (WeftSource *self)
   return self->file;
 }
 
-/* Without its folder, in UTF-8. */
+/* Tells it from others of the same name. @folder holds it, at any depth. */
+void
+weft_source_name_within (WeftSource *self, GFile *folder)
+{
+  g_autofree char *path = g_file_get_relative_path (folder, self->file);
+
+  g_free (self->name);
+  self->name = g_filename_display_name (path);
+}
+
+/* In UTF-8. Without its folder, unless another input has the same name. */
 const char *
 weft_source_get_name (WeftSource *self)
 {

@@ -44,6 +44,7 @@ WeftSource *weft_source_new (GFile *file, WeftProgress *progress, GCancellable *
 
 GFile *weft_source_get_file (WeftSource *self);
 const char *weft_source_get_name (WeftSource *self);
+void weft_source_name_within (WeftSource *self, GFile *folder);
 guint64 weft_source_get_offset (WeftSource *self);
 
 /* Gives at least @wanted unread bytes and a NUL after them, or fewer at the end. Often it gives

@@ -8,6 +8,7 @@
 
 #include "util/weft-format.h"
 
+/* Each severity has room for this many more, so that notes cannot crowd out a loss. */
 #define MAX_DIAGNOSTICS 1000
 
 /* Tells the user something in a whole sentence, with the count and the place. Repeats are dropped.
@@ -23,7 +24,7 @@ weft_builder_report (WeftBuilder *self, WeftSeverity severity, const char *forma
 
   if (severity == WEFT_SEVERITY_LOSS)
     self->contents.is_complete = FALSE;
-  if (diagnostics->len >= MAX_DIAGNOSTICS)
+  if (diagnostics->len >= MAX_DIAGNOSTICS * (severity + 1))
     {
       self->n_unlisted_diagnostics++;
       return;

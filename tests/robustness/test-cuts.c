@@ -110,6 +110,24 @@ check_folder (const Sample *sample)
     cut_bytes (sample, files->pdata[i], folder, 2);
 }
 
+/* A crash can leave a block of zeroes in the middle of a file. */
+static void
+check_zeroes (const Sample *sample)
+{
+  gsize size = sample->contents->len;
+
+  for (guint round = 0; round < ROUNDS && sample->folder == NULL && sample->is_text; round++)
+    {
+      g_autofree char *bytes = g_memdup2 (sample->contents->str, size);
+      gsize place = g_test_rand_int_range (0, (gint32) size);
+      g_autofree char *path = NULL;
+
+      memset (bytes + place, 0, MIN (size - place, 512));
+      path = weft_test_write ("zeroed", bytes, (gssize) size);
+      assert_noticed (sample, path, place);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -117,6 +135,7 @@ main (int argc, char **argv)
   samples_add_test ("/cuts/file", check_file);
   samples_add_test ("/cuts/packed", check_packed);
   samples_add_test ("/cuts/folder", check_folder);
+  samples_add_test ("/cuts/zeroes", check_zeroes);
 
   return g_test_run ();
 }

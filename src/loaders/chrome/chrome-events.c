@@ -167,11 +167,8 @@ get_family (ChromeRun *self, const Event *event, const ChromeEvent *pattern)
 
   if (G_UNLIKELY (index == self->families.length))
     {
-      WeftScope scope;
+      WeftScope scope = { .kind = WEFT_LINK_MESSAGE, .name = pattern->name };
 
-      memset (&scope, 0, sizeof scope);
-      scope.kind = WEFT_LINK_MESSAGE;
-      scope.name = pattern->name;
       *weft_vector_push (&self->families, ChromeFamily) =
           (ChromeFamily){ weft_catalog_add_scope (self->catalog, &scope), pattern->id.is_text };
     }

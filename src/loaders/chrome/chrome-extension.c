@@ -154,13 +154,12 @@ add_endpoint (ChromeRun *run,
               WeftLinkEnd end)
 {
   WeftTime lag = get_length (members, KEY_LAG, end.time);
-  WeftScope scope;
-
-  memset (&scope, 0, sizeof scope);
-  scope.key = weft_id_pair (run->file, members->numbers[KEY_SCOPE]);
-  scope.kind = find_word (run, chrome_link_words, members->strings[KEY_KIND]);
-  scope.name = members->strings[KEY_SCOPE_NAME];
-  scope.is_structure = members->numbers[KEY_STRUCTURE] != 0;
+  WeftScope scope = {
+    .key = weft_id_pair (run->file, members->numbers[KEY_SCOPE]),
+    .kind = find_word (run, chrome_link_words, members->strings[KEY_KIND]),
+    .name = members->strings[KEY_SCOPE_NAME],
+    .is_structure = members->numbers[KEY_STRUCTURE] != 0,
+  };
 
   end.scope = weft_catalog_add_scope (run->catalog, &scope);
   end.peer = find_lane (run, members, KEY_PEER, WEFT_PEER_NOBODY);

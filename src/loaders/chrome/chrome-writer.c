@@ -303,7 +303,6 @@ open_member (Writer *self, guint32 row, const WeftChannel *channel)
     add_number (self, "peer", operation->root);
 }
 
-/* The id of a flow is the number of its send among all endpoints. */
 /* In order of first use, since a scope's id depends on which thread met it first. */
 static guint32
 number_scope (Writer *self, WeftScopeId scope)
@@ -314,6 +313,7 @@ number_scope (Writer *self, WeftScopeId scope)
   return weft_id_map_lookup (self->scope_numbers, scope);
 }
 
+/* The id of a flow is the number of its send among all endpoints. */
 static void
 open_link_end (Writer *self, guint32 row, const WeftChannel *channel, const WeftScope *scope)
 {

@@ -177,7 +177,14 @@ parser_free (gpointer parser)
 {
   Parser *self = parser;
 
-  if (self->mender.n_replaced > 0)
+  if (self->mender.has_hole)
+    {
+      weft_builder_report (
+          self->builder, WEFT_SEVERITY_LOSS,
+          _ ("%s: Part of the file is zeroes, as after a crash, and what stood there is missing"),
+          self->origin);
+    }
+  else if (self->mender.n_replaced > 0)
     {
       g_autofree char *count = weft_format_count (self->mender.n_replaced);
 

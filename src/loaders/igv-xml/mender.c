@@ -16,6 +16,9 @@
 
 #define BLOCK_SIZE 64
 
+/* A string constant may hold a few zeroes. A crash leaves whole sectors of them. */
+#define SHORTEST_HOLE 256
+
 typedef enum
 {
   MATCH_NO,
@@ -102,6 +105,13 @@ measure_character (const Pass *pass, const char *at)
 }
 
 static void
+count_zeroes (Mender *self, gboolean follows_last, char byte)
+{
+  self->n_zeroes = byte == '\0' ? 1 + (follows_last ? self->n_zeroes : 0) : 0;
+  self->has_hole |= self->n_zeroes >= SHORTEST_HOLE;
+}
+
+static void
 copy_up_to (Pass *pass, const char *stop)
 {
   for (const char *at = pass->next; (at = skip_plain (at, stop)) < stop;)
@@ -114,12 +124,15 @@ copy_up_to (Pass *pass, const char *stop)
           continue;
         }
 
+      count_zeroes (pass->mender, at == pass->next, *at);
       g_string_append_len (pass->output, pass->next, at - pass->next);
       g_string_append (pass->output, pass->mender->is_utf8 ? REPLACEMENT : "?");
       pass->mender->n_replaced++;
       pass->next = ++at;
     }
 
+  if (stop > pass->next)
+    pass->mender->n_zeroes = 0;
   g_string_append_len (pass->output, pass->next, stop - pass->next);
   pass->next = stop;
 }

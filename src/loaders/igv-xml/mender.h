@@ -18,6 +18,8 @@ typedef enum
 /**
  * Mender:
  * @n_replaced: characters that XML forbids, and bytes that are not UTF-8
+ * @n_zeroes: in a row, at the end of what has been written
+ * @has_hole: there were so many that they stand in place of something else
  *
  * Makes XML of what compilers write, line for line. It replaces what no XML parser accepts, guards
  * the "]]>" that string constants put into listings, and opens one element around the whole input,
@@ -30,6 +32,8 @@ typedef struct
   gboolean is_utf8;
   GString *undecided;
   guint64 n_replaced;
+  guint64 n_zeroes;
+  gboolean has_hole;
 } Mender;
 
 void mender_write (Mender *self, const char *bytes, gsize length, GString *output);

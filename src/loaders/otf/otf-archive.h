@@ -29,6 +29,7 @@ typedef enum
  * @id: what it became in the catalog: a name, a scope or a counter; for a source, its file
  * @detail: a source's line, a counter's properties or a collective's pattern
  * @members: of a process group
+ * @ranks: from the lane of a process to its position in @members
  */
 typedef struct
 {
@@ -37,6 +38,7 @@ typedef struct
   guint32 detail;
   gboolean is_barrier;
   WeftVector members; /* guint64 */
+  WeftIdMap ranks;
 } OtfDefinition;
 
 /**
@@ -137,9 +139,7 @@ void otf_archive_read_definitions (OtfArchive *self, GPtrArray *files, const Wef
 /* otf-processes.c */
 gboolean otf_read_anchor (WeftSource *anchor, WeftIdTable *homes, GError **error);
 void otf_archive_add_lanes (OtfArchive *self, const WeftIdTable *homes);
-guint32 otf_archive_find_rank (const OtfArchive *self,
-                               const OtfDefinition *group,
-                               const OtfProcess *process);
+guint32 otf_group_find_rank (const OtfDefinition *group, const OtfProcess *process);
 
 /* otf-events.c */
 void otf_archive_read_stream (const OtfArchive *self, guint64 id, const char *file);

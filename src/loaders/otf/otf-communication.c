@@ -42,7 +42,7 @@ get_rank (OtfStream *self, guint64 token)
   if (rank == NULL)
     {
       rank = weft_id_table_ensure (&self->thread->ranks, token);
-      *rank = group != NULL ? otf_archive_find_rank (self->archive, group, self->thread->process)
+      *rank = group != NULL ? otf_group_find_rank (group, self->thread->process)
                             : self->thread->process->top->lane;
     }
 

@@ -245,7 +245,10 @@ load_streams (const WeftLoadRequest *request,
   WEFT_ID_TABLE_FOREACH (&job.streams, StreamFile, stream)
     g_free (stream->name);
   WEFT_ID_TABLE_FOREACH (&archive.tables[TABLE_PROCESS_GROUP], OtfDefinition, group)
-    weft_vector_clear (&group->members);
+    {
+      weft_vector_clear (&group->members);
+      weft_id_map_clear (&group->ranks);
+    }
   for (guint i = 0; i < N_TABLES; i++)
     weft_id_table_clear (&archive.tables[i]);
   weft_id_table_clear (&archive.processes);

@@ -69,22 +69,9 @@ find_member (const OtfArchive *self, const OtfDefinition *group, gsize rank)
 
 /* Returns the position in @group of @process or of one of its threads, or %WEFT_NONE. */
 guint32
-otf_archive_find_rank (const OtfArchive *self,
-                       const OtfDefinition *group,
-                       const OtfProcess *process)
+otf_group_find_rank (const OtfDefinition *group, const OtfProcess *process)
 {
-  if (find_member (self, group, process->top->rank) == process->top)
-    return process->top->rank;
-
-  for (gsize rank = 0; rank < group->members.length; rank++)
-    {
-      const OtfProcess *member = find_member (self, group, rank);
-
-      if (member != NULL && member->top == process->top)
-        return rank;
-    }
-
-  return WEFT_NONE;
+  return weft_id_map_lookup (&group->ranks, process->top->lane);
 }
 
 /* Gives @process and all its ancestors their top. In a circle, the first that is met again is it.
@@ -143,6 +130,19 @@ add_lane (OtfArchive *self, OtfProcess *process)
   process->lane = weft_builder_add_lane (self->builder, &info);
 }
 
+static void
+index_members (OtfArchive *self, OtfDefinition *group)
+{
+  for (gsize rank = 0; rank < group->members.length; rank++)
+    {
+      const OtfProcess *member = find_member (self, group, rank);
+
+      if (member != NULL
+          && (member == member->top || otf_group_find_rank (group, member) == WEFT_NONE))
+        weft_id_map_insert (&group->ranks, member->top->lane, rank);
+    }
+}
+
 void
 otf_archive_add_lanes (OtfArchive *self, const WeftIdTable *homes)
 {
@@ -171,4 +171,6 @@ otf_archive_add_lanes (OtfArchive *self, const WeftIdTable *homes)
 
   WEFT_ID_TABLE_FOREACH (&self->processes, OtfProcess, process)
     add_lane (self, process);
+  WEFT_ID_TABLE_FOREACH (&self->tables[TABLE_PROCESS_GROUP], OtfDefinition, group)
+    index_members (self, group);
 }

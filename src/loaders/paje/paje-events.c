@@ -139,6 +139,23 @@ get_slot (PajeRun *self, PajeContainer *container, WeftStringId type)
   return weft_id_table_ensure (&self->slots, weft_id_pair (container->index, type));
 }
 
+/* A span beside the call stack has no properties at its end, so they become an instant, as does a
+ * pop that ends nothing. */
+static void
+pop_aside (PajeRun *self,
+           PajeContainer *container,
+           PajeSlot *slot,
+           WeftStringId type,
+           PajeState pop)
+{
+  if (slot->states.length == 0 || pop.properties != 0)
+    weft_lane_builder_add_instant (
+        container->events, pop.begin,
+        weft_catalog_add_name (self->catalog, &(WeftName){ .text = type }), pop.properties);
+  if (slot->states.length > 0)
+    paje_container_end_states (container, slot, pop.begin, slot->states.length - 1);
+}
+
 static void
 change_state (PajeRun *self, PajeContainer *container, const PajeRecord *record, WeftTime time)
 {
@@ -152,10 +169,10 @@ change_state (PajeRun *self, PajeContainer *container, const PajeRecord *record,
 
   if (record->kind == PAJE_POP_STATE)
     {
-      if (slot != NULL && slot->states.length > 0)
-        paje_container_end_states (container, slot, time, slot->states.length - 1);
-      else if (slot == NULL)
+      if (slot == NULL)
         weft_lane_builder_leave (container->events, time, 0, state.properties);
+      else
+        pop_aside (self, container, slot, type, state);
       return;
     }
 
@@ -209,13 +226,10 @@ add_half (PajeRun *self, Half half, gboolean is_structure)
   half.end.scope = weft_id_map_lookup (&self->scopes, key);
   if (half.end.scope == WEFT_ID_MAP_MISSING)
     {
-      WeftScope scope;
-
-      memset (&scope, 0, sizeof scope);
-      scope.kind = WEFT_LINK_MESSAGE;
-      scope.name = half.type;
-      scope.is_structure = is_structure;
-      half.end.scope = weft_catalog_add_scope (self->catalog, &scope);
+      half.end.scope =
+          weft_catalog_add_scope (self->catalog, &(WeftScope){ .kind = WEFT_LINK_MESSAGE,
+                                                               .name = half.type,
+                                                               .is_structure = is_structure });
       weft_id_map_insert (&self->scopes, key, half.end.scope);
     }
 

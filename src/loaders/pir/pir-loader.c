@@ -176,6 +176,14 @@ strip_colours (char *text)
   *kept = '\0';
 }
 
+static gboolean
+repeats_first_heading (const Log *self, const char *text)
+{
+  gsize length = strcspn (self->text->str, "\n");
+
+  return length > 0 && strncmp (self->text->str, text, length) == 0 && text[length] == '\0';
+}
+
 static WeftLineFate
 read_line (const WeftLine *line, gpointer user_data, GError **error)
 {
@@ -192,6 +200,10 @@ read_line (const WeftLine *line, gpointer user_data, GError **error)
       self->promise = g_ascii_strtoll (text + strlen (PROMISE_PREFIX), NULL, 10);
       return WEFT_LINE_IGNORED;
     }
+
+  /* Bare bodies have nothing between them. */
+  if (self->function == 0 && repeats_first_heading (self, text))
+    end_body (self);
 
   /* Stages that print bytecode or LLVM IR have no such heading. */
   if (self->text->len == 0 && !pir_is_block_heading (text))

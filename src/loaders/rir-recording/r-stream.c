@@ -274,8 +274,14 @@ decode_escape (const char **cursor)
   return letter != NULL ? '\a' + (letter - letters) : *p;
 }
 
-/* Decodes up to @length bytes of those at hand, and returns how many. A line end cannot be part of
- * a string, so a length that claims too much is caught there. */
+/* R escapes both, so a length that claims too much is caught there, and so is a block of zeroes. */
+static inline gboolean
+ends_string (char byte)
+{
+  return byte == '\n' || byte == '\0';
+}
+
+/* Decodes up to @length bytes of those at hand, and returns how many. */
 static gsize
 decode_some (RStream *self, gsize length, char *decoded)
 {
@@ -283,7 +289,7 @@ decode_some (RStream *self, gsize length, char *decoded)
   const char *limit = self->end - p >= MAX_ESCAPE ? self->end - MAX_ESCAPE + 1 : self->end;
   gsize count = 0;
 
-  while (count < length && p < limit && *p != '\n')
+  while (count < length && p < limit && !ends_string (*p))
     {
       char c = *p++;
 
@@ -305,7 +311,7 @@ r_stream_read_string (RStream *self, gsize length, WeftVector *bytes)
       return;
     }
 
-  while (length > 0 && fill (self, MAX_ESCAPE) > 0 && *self->cursor != '\n')
+  while (length > 0 && fill (self, MAX_ESCAPE) > 0 && !ends_string (*self->cursor))
     {
       gsize room =
           MIN (length, bytes != NULL ? (gsize) (self->end - self->cursor) : sizeof discarded);

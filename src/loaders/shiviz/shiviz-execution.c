@@ -197,11 +197,8 @@ static void
 add_link_ends (ShivizExecution *self, WeftRole role)
 {
   WeftLinkEnd end = { .peer = WEFT_PEER_ANY };
-  WeftScope scope;
 
-  memset (&scope, 0, sizeof scope);
-  scope.kind = WEFT_LINK_MESSAGE;
-  end.scope = weft_catalog_add_scope (self->catalog, &scope);
+  end.scope = weft_catalog_add_scope (self->catalog, &(WeftScope){ .kind = WEFT_LINK_MESSAGE });
 
   for (gsize i = 0; i < self->events.length; i++)
     {

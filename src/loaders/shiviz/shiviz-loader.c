@@ -122,24 +122,47 @@ choose (Reader *self, const char *key, const char *from_file, const char *otherw
   return given != NULL ? given : from_file != NULL ? from_file : otherwise;
 }
 
-/* A preamble, or whatever else has no clock, is no execution. */
+/* A section without a clock keeps its place, since the host may only have been silent in it. */
 static void
-add_part (Reader *self, Part *part, const char *end)
+add_part (Reader *self, Part *part, const char *end, gboolean is_preamble)
 {
   g_auto (WeftVector) members = { 0 };
   ShivizText clock;
+  gboolean has_clock;
 
   part->section.text.end = end;
-  if (!shiviz_clock_find (part->section.text, &clock, &members))
-    return;
+  has_clock = shiviz_clock_find (part->section.text, &clock, &members);
+  if (has_clock)
+    g_array_append_val (self->parts, *part);
+  part->execution += has_clock || !is_preamble;
+}
 
-  if (part->execution == self->titles->len)
-    g_ptr_array_add (self->titles, part->title.start < part->title.end
-                                       ? g_utf8_make_valid (part->title.start,
-                                                            shiviz_text_get_length (part->title))
-                                       : g_strdup_printf (_ ("Execution %u"), part->execution + 1));
-  g_array_append_val (self->parts, *part);
-  part->execution++;
+static int
+compare_executions (gconstpointer a, gconstpointer b)
+{
+  return WEFT_COMPARE (((const Part *) a)->execution, ((const Part *) b)->execution);
+}
+
+/* Leaves out those that no file has a clock in. */
+static void
+number_executions (Reader *self)
+{
+  guint last_place = G_MAXUINT;
+
+  g_array_sort (self->parts, compare_executions);
+  for (guint i = 0; i < self->parts->len; i++)
+    {
+      Part *part = &g_array_index (self->parts, Part, i);
+
+      if (part->execution != last_place)
+        g_ptr_array_add (
+            self->titles,
+            part->title.start < part->title.end
+                ? g_utf8_make_valid (part->title.start, shiviz_text_get_length (part->title))
+                : g_strdup_printf (_ ("Execution %u"), self->titles->len + 1));
+      last_place = part->execution;
+      part->execution = self->titles->len - 1;
+    }
 }
 
 static gboolean
@@ -160,14 +183,14 @@ split_log (Reader *self, const Log *log, GError **error)
     {
       ShivizText found = shiviz_fetch (match, 0);
 
-      add_part (self, &part, MAX (found.start, rest.start));
+      add_part (self, &part, MAX (found.start, rest.start), rest.start == log->text->str);
       for (; rest.start < found.end; rest.start++)
         line += *rest.start == '\n';
       part.section = (ShivizSection){ log->name, rest, line };
       part.title =
           shiviz_text_strip (shiviz_fetch (match, g_regex_get_string_number (delimiter, "trace")));
     }
-  add_part (self, &part, rest.end);
+  add_part (self, &part, rest.end, FALSE);
 
   return TRUE;
 }
@@ -191,6 +214,7 @@ read_logs (Reader *self, GError **error)
   for (guint i = 0; i < self->logs->len; i++)
     if (!split_log (self, &g_array_index (self->logs, Log, i), error))
       return FALSE;
+  number_executions (self);
 
   return TRUE;
 }
