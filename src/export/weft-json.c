@@ -19,6 +19,8 @@ weft_json_append_string (GString *json, const char *text)
 
       if (*p == '\n')
         g_string_append (json, "\\n");
+      else if (weft_is_high_control (p))
+        g_string_append_printf (json, "\\u%04x", (guchar) * ++p);
       else if (g_ascii_iscntrl (*p))
         g_string_append_printf (json, "\\u%04x", *p);
       else

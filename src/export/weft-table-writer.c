@@ -131,6 +131,11 @@ weft_csv_append_text (GString *csv, const char *text)
     {
       if (*p == '"')
         g_string_append (csv, "\"\"");
+      else if (weft_is_high_control (p))
+        {
+          g_string_append (csv, "\uFFFD");
+          p++;
+        }
       else if (g_ascii_iscntrl (*p) && strchr ("\t\r\n", *p) == NULL)
         {
           g_autofree char *symbol = weft_format_printable ((char[]){ *p, '\0' });

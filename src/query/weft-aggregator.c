@@ -7,7 +7,8 @@
 #include "query/weft-results.h"
 
 /* A slot is a running value for each group. Each call has a few. */
-#define MAX_SLOTS_PER_CALL 3
+#define MAX_SLOTS_PER_CALL 6
+#define MAX_AUXILIARIES 3
 
 #define HIDDEN_METRIC (WEFT_ATTRIBUTE_METRIC | WEFT_ATTRIBUTE_HIDDEN)
 
@@ -20,6 +21,8 @@ typedef enum
   STEP_LEAST,
   STEP_GREATEST,
   STEP_FIRST,
+  STEP_DEVIATE, /* three slots: the first value, and the sums of the distances from it and of their
+                   squares */
 } Step;
 
 typedef enum
@@ -47,12 +50,13 @@ typedef struct
   guint32 first_slot;
   gboolean is_bound[2];
   WeftAttributeId result;
-  WeftAttributeId auxiliaries[MAX_SLOTS_PER_CALL];
+  WeftAttributeId auxiliaries[MAX_AUXILIARIES];
 } Kernel;
 
 struct _WeftAggregator
 {
   const WeftQuery *query;
+  const WeftCursor *cursor;
   WeftDictionary *dictionary;
   WeftGroups *groups;
   Kernel *kernels;
@@ -87,17 +91,19 @@ count_slots (WeftOperator kind)
 
 /**
  * weft_aggregator_new:
+ * @cursor: has to outlive the aggregator
  *
  * Returns: (transfer full)
  */
 WeftAggregator *
-weft_aggregator_new (const WeftQuery *query, WeftDictionary *dictionary)
+weft_aggregator_new (const WeftQuery *query, const WeftCursor *cursor)
 {
   WeftAggregator *self = g_new0 (WeftAggregator, 1);
 
   self->query = query;
-  self->dictionary = dictionary;
-  self->groups = weft_groups_new (query, dictionary);
+  self->cursor = cursor;
+  self->dictionary = cursor->dictionary;
+  self->groups = weft_groups_new (query, cursor->dictionary);
   self->kernels = g_new0 (Kernel, query->aggregations->len);
 
   for (guint i = 0; i < query->aggregations->len; i++)
@@ -179,7 +185,8 @@ bind_count (WeftAggregator *self, Kernel *kernel)
   add_feed (self, kernel->auxiliaries[0], kernel->first_slot + 1, STEP_TALLY, REACH_CONTEXTS);
 }
 
-/* Slots: the sum, the count, and for a variance the sum of squares. */
+/* Slots: the sum, the count, and for a variance the sum of squares. That is how cali-query rounds,
+ * but it loses a small spread of large values, so on events a variance comes from three more. */
 static void
 bind_moments (WeftAggregator *self, Kernel *kernel, WeftAttributeId operand, WeftFieldType type)
 {
@@ -202,6 +209,8 @@ bind_moments (WeftAggregator *self, Kernel *kernel, WeftAttributeId operand, Wef
       auxiliaries[2] = define (self, "var.sqsum#", name, WEFT_FIELD_REAL, WEFT_ATTRIBUTE_HIDDEN);
       add_feed (self, operand, slot + 2, STEP_ADD_SQUARE, REACH_CONTEXTS);
       add_feed (self, auxiliaries[2], slot + 2, add, REACH_CONTEXTS);
+      if (self->cursor->is_of_events)
+        add_feed (self, operand, slot + 3, STEP_DEVIATE, REACH_CONTEXTS);
     }
 
   add_feed (self, operand, slot, add, REACH_CONTEXTS);
@@ -323,6 +332,18 @@ feed_group (WeftAggregator *self, const Feed *feed, guint32 group, WeftField val
   weft_field_column_set (column, group, slot);
 }
 
+static void
+deviate (WeftAggregator *self, guint32 slot, guint32 group, const WeftField *value)
+{
+  WeftField first, distance;
+
+  feed_group (self, &(Feed){ .slot = slot, .step = STEP_FIRST }, group, *value);
+  first = weft_field_column_get (&self->slots[slot], group);
+  distance = weft_field_real (0, weft_field_to_double (value) - weft_field_to_double (&first));
+  feed_group (self, &(Feed){ .slot = slot + 1, .step = STEP_ADD }, group, distance);
+  feed_group (self, &(Feed){ .slot = slot + 2, .step = STEP_ADD_SQUARE }, group, distance);
+}
+
 G_ALWAYS_INLINE static inline void
 take_value (WeftAggregator *self, guint32 group, const WeftField *value, gboolean is_in_context)
 {
@@ -336,6 +357,11 @@ take_value (WeftAggregator *self, guint32 group, const WeftField *value, gboolea
       feed = &weft_vector_index (&self->feeds, Feed, next);
       if (is_in_context && feed->reach != REACH_CONTEXTS)
         continue;
+      if (G_UNLIKELY (feed->step == STEP_DEVIATE))
+        {
+          deviate (self, feed->slot, group, value);
+          continue;
+        }
       if (self->keeps_totals)
         take_step (&self->totals[feed->slot], feed->step, *value);
       if (feed->reach == REACH_ANCESTORS || feed->reach == REACH_ANCESTORS_LATER)
@@ -437,6 +463,12 @@ put_count (WeftAggregator *self, Kernel *kernel, guint64 n_records, const WeftFi
     put_result (self, kernel, weft_field_real (0, kernel->call->factor * count));
 }
 
+static WeftField
+get_variance (double mean, double mean_square)
+{
+  return weft_field_real (0, mean_square - mean * mean);
+}
+
 static void
 put_moments (WeftAggregator *self, Kernel *kernel, const WeftField *slots)
 {
@@ -461,8 +493,10 @@ put_moments (WeftAggregator *self, Kernel *kernel, const WeftField *slots)
   else
     result = (WeftField){ 0 };
 
-  if (is_variance)
-    result = weft_field_real (0, slots[2].real / count - result.real * result.real);
+  if (is_variance && slots[4].type != WEFT_FIELD_NONE)
+    result = get_variance (slots[4].real / count, slots[5].real / count);
+  else if (is_variance)
+    result = get_variance (result.real, slots[2].real / count);
 
   put_result (self, kernel, result);
   put (self, kernel->auxiliaries[0], slots[0]);

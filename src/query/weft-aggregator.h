@@ -8,7 +8,7 @@ G_BEGIN_DECLS
 /* Computes the aggregations of one run, for each of its groups. */
 typedef struct _WeftAggregator WeftAggregator;
 
-WeftAggregator *weft_aggregator_new (const WeftQuery *query, WeftDictionary *dictionary);
+WeftAggregator *weft_aggregator_new (const WeftQuery *query, const WeftCursor *cursor);
 void weft_aggregator_free (WeftAggregator *self);
 
 void weft_aggregator_add (WeftAggregator *self, const WeftRecord *record);

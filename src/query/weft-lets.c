@@ -83,6 +83,12 @@ truncate_value (WeftField value, double step)
   double real = weft_field_to_double (&value);
   WeftField result = weft_field_real (0, real - fmod (real, step));
 
+  if (is_integer && step >= 1 && step < 0x1p63 && step == floor (step))
+    return weft_field_number (0, value.type,
+                              value.type == WEFT_FIELD_INT
+                                  ? (guint64) (value.integer - value.integer % (gint64) step)
+                                  : value.number - value.number % (guint64) step);
+
   return is_integer ? weft_field_convert (&result, value.type) : result;
 }
 

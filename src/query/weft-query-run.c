@@ -84,7 +84,7 @@ reads_only_what_it_names (const WeftQuery *query)
 }
 
 static WeftSink *
-make_sink (WeftPrinter *printer, gboolean is_of_events)
+make_sink (WeftPrinter *printer)
 {
   WeftQueryFormat format = printer->query->format;
 
@@ -111,7 +111,7 @@ make_sink (WeftPrinter *printer, gboolean is_of_events)
     case WEFT_QUERY_FORMAT_TREE:
       return weft_tree_sink_new (printer);
     default:
-      return is_of_events ? weft_table_sink_new (printer) : weft_stream_sink_new (printer);
+      return printer->is_of_events ? weft_table_sink_new (printer) : weft_stream_sink_new (printer);
     }
 }
 
@@ -143,7 +143,8 @@ start_output (WeftQueryRun *self)
   if (self->cursor.is_of_events)
     resolve_titles (query, self->printer.order);
 
-  self->sink = make_sink (&self->printer, self->cursor.is_of_events);
+  self->printer.is_of_events = self->cursor.is_of_events;
+  self->sink = make_sink (&self->printer);
   if (self->limit != WEFT_QUERY_NO_LIMIT && query->order->len > 0)
     self->shortlist =
         weft_shortlist_new (self->cursor.dictionary, self->printer.order, self->limit);
@@ -243,7 +244,7 @@ weft_query_run_new (const WeftQuery *query, GOutputStream *stream, GCancellable 
     weft_matcher_init (&self->conditions[i], dictionary,
                        &g_array_index (query->conditions, WeftCondition, i));
   if (query->aggregations->len > 0)
-    self->aggregator = weft_aggregator_new (query, dictionary);
+    self->aggregator = weft_aggregator_new (query, &self->cursor);
 
   return self;
 }
@@ -375,6 +376,18 @@ remove_results (GHashTable *names, const GArray *calls)
     g_hash_table_remove (names, g_array_index (calls, WeftQueryCall, i).result);
 }
 
+static const WeftCondition *
+find_condition_on_result (const WeftQuery *query)
+{
+  for (guint i = 0; i < query->conditions->len; i++)
+    for (guint k = 0; k < query->aggregations->len; k++)
+      if (g_str_equal (g_array_index (query->conditions, WeftCondition, i).attribute,
+                       g_array_index (query->aggregations, WeftQueryCall, k).result))
+        return &g_array_index (query->conditions, WeftCondition, i);
+
+  return NULL;
+}
+
 /**
  * weft_query_run_dup_warning:
  *
@@ -398,6 +411,11 @@ weft_query_run_dup_warning (WeftQueryRun *self)
     return g_strdup_printf (
         _ ("The quotes of %s are part of the text. Only double quotes enclose it"),
         condition->literal);
+
+  if (self->n_offered == 0 && (condition = find_condition_on_result (self->query)) != NULL)
+    return g_strdup_printf (
+        _ ("WHERE tests the records before they are grouped, and not the result “%s”"),
+        condition->attribute);
 
   g_hash_table_remove (names, WEFT_QUERY_PATH);
   remove_results (names, self->query->lets);

@@ -86,7 +86,9 @@ typedef struct
   WeftQuery *query;
   const char *text;
   const char *next;
-  const char *token; /* where the last word or sign began */
+  const char *token;
+  const char *open_quote;
+  /* a word that has taken the rest of the text */ /* where the last word or sign began */
   WeftQueryPlace fault;
   GError **error;
 } Parser;
@@ -168,6 +170,8 @@ read_word (Parser *parser, const char *ends)
         g_string_append_c (word, *p);
     }
   parser->next = p;
+  if (is_quoted)
+    parser->open_quote = parser->token;
 
   return g_string_chunk_insert_const (parser->query->strings, word->str);
 }
@@ -275,7 +279,11 @@ parse_call (Parser *parser, const char *name, const Signature *signatures, WeftQ
   call->factor_text = arguments->len > call->n_operands ? arguments->pdata[call->n_operands] : "1";
   call->factor = g_ascii_strtod (call->factor_text, &end);
 
-  return end != call->factor_text || fail (parser, _ ("“%s” is not a number"), call->factor_text);
+  if (end == call->factor_text || *end != '\0')
+    return fail (parser, _ ("“%s” is not a number"), call->factor_text);
+
+  return call->kind != WEFT_OPERATOR_TRUNCATE || call->factor != 0
+         || fail (parser, _ ("Nothing is a multiple of 0"));
 }
 
 static gboolean
@@ -608,6 +616,18 @@ weft_query_free (WeftQuery *self)
   g_free (self);
 }
 
+static gboolean
+check_quotes (Parser *parser)
+{
+  if (parser->open_quote == NULL)
+    return TRUE;
+
+  parser->token = parser->open_quote;
+  parser->next = parser->token + strlen (parser->token);
+
+  return fail (parser, _ ("The quote is not closed"));
+}
+
 /**
  * weft_query_parse:
  * @fault: (out) (optional): on failure, the part of @text that is wrong
@@ -621,7 +641,7 @@ weft_query_parse (const char *text, WeftQueryPlace *fault, GError **error)
   Parser parser = { .query = query, .text = text, .next = text, .error = error };
 
   for (begin_token (&parser); *parser.next != '\0'; begin_token (&parser))
-    if (!parse_clause (&parser))
+    if (!parse_clause (&parser) || !check_quotes (&parser))
       {
         if (fault != NULL)
           *fault = parser.fault;

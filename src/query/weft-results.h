@@ -38,16 +38,24 @@ weft_result_prepare (WeftField *result, WeftField *value)
   return TRUE;
 }
 
+/* A sum of integers that outgrows them goes on as a real. */
 static inline void
 weft_result_add (WeftField *sum, WeftField value)
 {
+  WeftField exact;
+
   if (!weft_result_prepare (sum, &value))
     return;
 
   if (sum->type == WEFT_FIELD_REAL)
     sum->real += value.real;
+  else if (G_UNLIKELY (sum->type == WEFT_FIELD_INT
+                           ? __builtin_add_overflow (sum->integer, value.integer, &exact.integer)
+                           : __builtin_add_overflow (sum->number, value.number, &exact.number)))
+    *sum = weft_field_real (sum->attribute,
+                            weft_field_to_double (sum) + weft_field_to_double (&value));
   else
-    sum->number += value.number;
+    sum->number = exact.number;
 }
 
 G_END_DECLS

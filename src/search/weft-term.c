@@ -2,6 +2,7 @@
 
 #include "search/weft-term.h"
 
+#include <float.h>
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
@@ -10,7 +11,7 @@
 /* An order is only seen before a digit, so that `vector<int>` stays a name. */
 #define SYNTAX                                                                                     \
   "(?<minus>-(?=\\S))?"                                                                            \
-  "(?:(?<key>[\\w.#-]+|\"[^\"]+\")(?<operator>!?=(?=[^\\s=])|[<>]=?(?=-?\\d)))?"                   \
+  "(?:(?<key>[\\w.#-]+|\"[^\"]+\")(?<operator>!?=(?=[^\\s=])|[<>]=?(?=-?\\.?\\d)))?"               \
   "(?<value>\"[^\"]*\"(?!\\S)|/.+?/(?!\\S)|\\S+)"
 
 static void
@@ -23,8 +24,23 @@ term_free (gpointer data)
   g_clear_pointer (&self->intervals, g_array_unref);
 }
 
+/* Whole numbers stay exact, both those of 64 bits and those that a unit makes, such as 8.3ms. */
+static long double
+multiply (const char *text, double value, double factor)
+{
+  double product = value * factor;
+  guint64 magnitude;
+
+  if (g_ascii_string_to_unsigned (text + (*text == '-'), 10, 0, G_MAXUINT64, &magnitude, NULL))
+    return copysignl (magnitude, value);
+
+  return factor > 1 && fabs (product - round (product)) <= 4 * DBL_EPSILON * fabs (product)
+             ? round (product)
+             : product;
+}
+
 static gboolean
-parse_number (const char *text, double *number)
+parse_number (const char *text, long double *number)
 {
   static const struct
   {
@@ -41,7 +57,7 @@ parse_number (const char *text, double *number)
   for (gsize i = 0; suffix != text && isfinite (value) && i < G_N_ELEMENTS (units); i++)
     if (g_ascii_strcasecmp (suffix, units[i].suffix) == 0)
       {
-        *number = value * units[i].factor;
+        *number = multiply (text, value, units[i].factor);
         return TRUE;
       }
 
@@ -52,13 +68,13 @@ parse_number (const char *text, double *number)
 static GArray *
 parse_intervals (const char *relation, const char *value)
 {
-  g_autoptr (GArray) intervals = g_array_new (FALSE, FALSE, sizeof (double));
+  g_autoptr (GArray) intervals = g_array_new (FALSE, FALSE, sizeof (long double));
   g_auto (GStrv) alternatives = g_strsplit (value, ",", -1);
 
   for (guint i = 0; alternatives[i] != NULL; i++)
     {
       g_auto (GStrv) ends = g_strsplit (alternatives[i], "..", 2);
-      double bounds[2];
+      long double bounds[2];
 
       if (ends[0] == NULL || !parse_number (ends[0], &bounds[0])
           || !parse_number (ends[ends[1] != NULL], &bounds[1]))
@@ -66,12 +82,12 @@ parse_intervals (const char *relation, const char *value)
 
       if (relation[0] == '<')
         {
-          bounds[1] = relation[1] == '=' ? bounds[1] : nextafter (bounds[1], -HUGE_VAL);
+          bounds[1] = relation[1] == '=' ? bounds[1] : nextafterl (bounds[1], -HUGE_VAL);
           bounds[0] = -HUGE_VAL;
         }
       else if (relation[0] == '>')
         {
-          bounds[0] = relation[1] == '=' ? bounds[0] : nextafter (bounds[0], HUGE_VAL);
+          bounds[0] = relation[1] == '=' ? bounds[0] : nextafterl (bounds[0], HUGE_VAL);
           bounds[1] = HUGE_VAL;
         }
       g_array_append_vals (intervals, bounds, 2);
@@ -92,6 +108,7 @@ to_regular_expression (const char *value, gboolean is_bare)
 {
   gboolean is_whole = !is_bare || strpbrk (value, "*?") != NULL;
   g_autofree char *escaped = NULL;
+  g_auto (GStrv) alternatives = NULL;
   GString *expression;
 
   if (is_enclosed (value, '/'))
@@ -103,12 +120,13 @@ to_regular_expression (const char *value, gboolean is_bare)
     }
 
   escaped = g_regex_escape_string (value, -1);
-  expression = g_string_new (escaped);
+  alternatives = g_strsplit (escaped, ",", -1);
+  expression = g_string_new (NULL);
+  for (char **each = alternatives; *each != NULL; each++)
+    if (**each != '\0')
+      g_string_append_printf (expression, expression->len > 0 ? "|%s" : "%s", *each);
   g_string_replace (expression, "\\*", ".*", 0);
   g_string_replace (expression, "\\?", ".", 0);
-  g_string_replace (expression, ",", "|", 0);
-  while (g_str_has_suffix (expression->str, "|") && !g_str_has_suffix (expression->str, "\\|"))
-    g_string_truncate (expression, expression->len - 1);
   g_string_prepend (expression, is_whole ? "^(?:" : "(?:");
   g_string_append (expression, is_whole ? ")$" : ")");
 
@@ -167,11 +185,11 @@ weft_terms_parse (const char *text, GError **error)
 }
 
 gboolean
-weft_term_matches_number (const WeftTerm *self, double number)
+weft_term_matches_number (const WeftTerm *self, long double number)
 {
   for (guint i = 0; self->intervals != NULL && i < self->intervals->len; i += 2)
-    if (number >= g_array_index (self->intervals, double, i)
-        && number <= g_array_index (self->intervals, double, i + 1))
+    if (number >= g_array_index (self->intervals, long double, i)
+        && number <= g_array_index (self->intervals, long double, i + 1))
       return TRUE;
 
   return FALSE;
@@ -182,7 +200,7 @@ gboolean
 weft_term_matches_text (const WeftTerm *self, const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid (text, -1);
-  double number;
+  long double number;
 
   return (self->pattern != NULL && g_regex_match (self->pattern, valid, 0, NULL))
          || (self->intervals != NULL && parse_number (text, &number)
@@ -215,7 +233,9 @@ weft_term_matches_value (WeftTerm *self, const WeftCatalog *catalog, const WeftP
   if (property->type == WEFT_VALUE_STRING || property->type == WEFT_VALUE_TEXT)
     return weft_term_matches_string (self, catalog, property->number);
   if (self->intervals != NULL && weft_property_to_double (property, &number))
-    return weft_term_matches_number (self, number);
+    return weft_term_matches_number (self, property->type == WEFT_VALUE_REAL ? (long double) number
+                                           : number < 0 ? (long double) property->integer
+                                                        : (long double) property->number);
 
   text = g_string_new (NULL);
   weft_catalog_append_value (catalog, property, text);

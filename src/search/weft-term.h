@@ -9,7 +9,7 @@ G_BEGIN_DECLS
 /**
  * WeftTerm:
  * @key: (nullable): what stands before the operator
- * @intervals: (nullable): pairs of doubles, if the value is made of numbers. Times are in
+ * @intervals: (nullable): pairs of long doubles, if the value is made of numbers. Times are in
  *   nanoseconds and sizes in bytes
  *
  * One word of a search, such as `MPI_*`, `-tag=3,4` or `duration>2ms`. Any thread may match it.
@@ -28,7 +28,7 @@ typedef struct
 GPtrArray *weft_terms_parse (const char *text, GError **error);
 
 /* None of these heeds @is_negated. */
-gboolean weft_term_matches_number (const WeftTerm *self, double number);
+gboolean weft_term_matches_number (const WeftTerm *self, long double number);
 gboolean weft_term_matches_text (const WeftTerm *self, const char *text);
 gboolean weft_term_matches_string (WeftTerm *self, const WeftCatalog *catalog, WeftStringId id);
 gboolean

@@ -20,4 +20,12 @@ char *weft_format_duration (double nanoseconds);
 char *weft_format_duration_to (double nanoseconds, double magnitude, double resolution);
 char *weft_format_printable (const char *text);
 
+/* Whether @text starts with one of U+0080 to U+009F, which take two bytes and can steer a terminal.
+ */
+static inline gboolean
+weft_is_high_control (const char *text)
+{
+  return (guchar) text[0] == 0xc2 && ((guchar) text[1] & 0xe0) == 0x80;
+}
+
 G_END_DECLS

@@ -147,12 +147,26 @@ read_type (const char *text)
                                                                 : WEFT_FIELD_STRING;
 }
 
+static WeftFieldType
+unite_types (const WeftScanKey *key, WeftFieldType seen)
+{
+  if (key->type == WEFT_FIELD_NONE || key->type == seen)
+    return seen;
+  if (!weft_field_type_is_number (key->type) || !weft_field_type_is_number (seen))
+    return WEFT_FIELD_STRING;
+  if (key->type == WEFT_FIELD_REAL || seen == WEFT_FIELD_REAL
+      || (key->exceeds_signed && key->has_negatives))
+    return WEFT_FIELD_REAL;
+
+  return key->exceeds_signed ? WEFT_FIELD_UINT : WEFT_FIELD_INT;
+}
+
 /* An attribute has one type, so a key gets one that holds all of its values. */
 void
 _weft_scanner_note_property (WeftScanner *self, const WeftProperty *property)
 {
   WeftFieldType seen = to_field_type (property->type);
-  WeftFieldType *known;
+  WeftScanKey *key;
 
   while (G_UNLIKELY (self->keys.length <= property->key))
     *weft_vector_push (&self->keys, WeftScanKey) = (WeftScanKey){ .attribute = WEFT_NONE };
@@ -161,17 +175,18 @@ _weft_scanner_note_property (WeftScanner *self, const WeftProperty *property)
   if (property->type == WEFT_VALUE_PACKED)
     return;
 
-  known = &weft_vector_index (&self->keys, WeftScanKey, property->key).type;
-  if (seen == WEFT_FIELD_STRING && *known != WEFT_FIELD_STRING)
-    seen = read_type (weft_catalog_get_string (self->catalog, property->number));
+  key = &weft_vector_index (&self->keys, WeftScanKey, property->key);
+  key->has_negatives |= seen == WEFT_FIELD_INT && property->integer < 0;
+  key->exceeds_signed |= seen == WEFT_FIELD_UINT && property->number > G_MAXINT64;
+  if (seen == WEFT_FIELD_STRING && key->type != WEFT_FIELD_STRING)
+    {
+      const char *text = weft_catalog_get_string (self->catalog, property->number);
 
-  if (*known == WEFT_FIELD_NONE || *known == seen)
-    *known = seen;
-  else if (!weft_field_type_is_number (*known) || !weft_field_type_is_number (seen))
-    *known = WEFT_FIELD_STRING;
-  else
-    *known =
-        *known == WEFT_FIELD_REAL || seen == WEFT_FIELD_REAL ? WEFT_FIELD_REAL : WEFT_FIELD_INT;
+      seen = read_type (text);
+      key->has_negatives |= *text == '-';
+    }
+
+  key->type = unite_types (key, seen);
 }
 
 void

@@ -48,6 +48,8 @@ typedef struct
   WeftFieldType type;
   WeftAttributeId attribute;
   guint32 position; /* in the record that is being made, if it is there already */
+  gboolean has_negatives;
+  gboolean exceeds_signed;
 } WeftScanKey;
 
 /**

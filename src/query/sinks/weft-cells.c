@@ -19,55 +19,75 @@ weft_cells_limit_width (const WeftPrinter *printer, gsize width, int default_lim
   return MAX (width, LEAST_WIDTH);
 }
 
-/* A value that is too wide loses its middle. Widths are in bytes. Returns how many were written. */
-gsize
-weft_cells_write_clipped (char *place, const char *value, gsize width)
+/* Unlike GLib's, these are safe on text that is not UTF-8. */
+static gsize
+count_characters (const char *text)
 {
-  gsize length = strlen (value);
+  gsize count = 0;
+
+  for (; *text != '\0'; text++)
+    count += (*text & 0xc0) != 0x80;
+
+  return count;
+}
+
+static const char *
+skip_characters (const char *text, gsize count)
+{
+  for (; *text != '\0' && ((*text & 0xc0) == 0x80 || count-- > 0); text++)
+    continue;
+
+  return text;
+}
+
+static gsize
+get_clipped_length (gsize length, gsize width)
+{
+  return length <= width ? length : width < LEAST_WIDTH ? width : width - width % 2;
+}
+
+/* A value that is too wide loses its middle. */
+static void
+append_clipped (GString *text, const char *value, gsize length, gsize width)
+{
   gsize half = width / 2 - 1;
 
-  if (length <= width || width < LEAST_WIDTH)
+  if (length <= width)
     {
-      memcpy (place, value, MIN (length, width));
-      return MIN (length, width);
+      g_string_append (text, value);
+      return;
     }
 
-  memcpy (place, value, half);
-  memset (place + half, '~', 2);
-  memcpy (place + half + 2, value + length - half, half);
-
-  return 2 * half + 2;
+  g_string_append_len (text, value,
+                       skip_characters (value, width < LEAST_WIDTH ? width : half) - value);
+  if (width >= LEAST_WIDTH)
+    g_string_append (g_string_append (text, "~~"), skip_characters (value, length - half));
 }
 
-/* Appends an empty cell and the space after it. Returns where the cell begins. */
-char *
-weft_cells_append_blank (GString *text, gsize width)
-{
-  gsize start = text->len;
-
-  return memset (g_string_set_size (text, start + width + 1)->str + start, ' ', width + 1);
-}
-
-static void
-append_clipped (GString *text, const char *value, gsize width)
-{
-  gsize start = text->len;
-
-  g_string_truncate (
-      text, start + weft_cells_write_clipped (weft_cells_append_blank (text, width), value, width));
-}
-
-/* The clipped value, padded to @width, and a space. */
 void
-weft_cells_append (GString *text, const char *value, gsize width, gboolean aligns_right)
+weft_cells_append_blanks (GString *text, gsize count)
 {
-  char *place = weft_cells_append_blank (text, width);
-  gsize length = aligns_right ? strlen (value) : width;
+  gsize start = text->len;
 
-  /* An odd width leaves one byte unused around a clipped value. */
-  if (length > width)
-    length = width < LEAST_WIDTH ? width : width - width % 2;
-  weft_cells_write_clipped (place + width - length, value, length);
+  memset (g_string_set_size (text, start + count)->str + start, ' ', count);
+}
+
+/* The clipped value, padded to @width characters, and a space. */
+void
+weft_cells_append (WeftPrinter *printer, const char *value, gsize width, gboolean aligns_right)
+{
+  GString *text = printer->text;
+  gsize length = count_characters (value);
+  gsize padding = width - get_clipped_length (length, width);
+
+  /* cali-query counts bytes. */
+  if (!printer->is_of_events)
+    padding -= MIN (padding, strlen (value) - length);
+
+  if (aligns_right)
+    weft_cells_append_blanks (text, padding);
+  append_clipped (text, value, length, width);
+  weft_cells_append_blanks (text, aligns_right ? 1 : padding + 1);
 }
 
 /* A line for each global value, if the format asks for them. */
@@ -91,20 +111,20 @@ weft_cells_append_globals (WeftPrinter *printer, const WeftRecord *globals)
       name_width =
           MAX (name_width, strlen (weft_printer_get_attribute (printer, field.attribute)->name));
       if (weft_field_type_is_number (field.type))
-        number_width = MAX (number_width, strlen (weft_field_get_text (&field, &buffer)));
+        number_width = MAX (number_width, strlen (weft_printer_format (printer, &field, &buffer)));
     }
 
   while (weft_record_iter_next (&printing, &field))
     {
-      const char *value = weft_field_get_text (&field, &buffer);
+      const char *value = weft_printer_format (printer, &field, &buffer);
 
-      weft_cells_append (printer->text, weft_printer_get_attribute (printer, field.attribute)->name,
+      weft_cells_append (printer, weft_printer_get_attribute (printer, field.attribute)->name,
                          MIN (name_width, GLOBAL_NAME_WIDTH), FALSE);
       g_string_append (printer->text, ": ");
       if (weft_field_type_is_number (field.type))
-        weft_cells_append (printer->text, value, number_width, TRUE);
+        weft_cells_append (printer, value, number_width, TRUE);
       else
-        append_clipped (printer->text, value, GLOBAL_TEXT_WIDTH);
+        append_clipped (printer->text, value, count_characters (value), GLOBAL_TEXT_WIDTH);
       g_string_append_c (printer->text, '\n');
     }
 }
@@ -156,6 +176,6 @@ weft_cells_convert (WeftPrinter *printer, WeftField field)
   if (field.type == WEFT_FIELD_STRING && field.text != printer->scratch->str)
     return weft_cell_text (field.text);
 
-  return weft_cell_text (
-      weft_dictionary_add_text (printer->dictionary, weft_field_get_text (&field, &buffer)));
+  return weft_cell_text (weft_dictionary_add_text (printer->dictionary,
+                                                   weft_printer_format (printer, &field, &buffer)));
 }

@@ -7,9 +7,9 @@
 G_BEGIN_DECLS
 
 gsize weft_cells_limit_width (const WeftPrinter *printer, gsize width, int default_limit);
-gsize weft_cells_write_clipped (char *place, const char *value, gsize width);
-char *weft_cells_append_blank (GString *text, gsize width);
-void weft_cells_append (GString *text, const char *value, gsize width, gboolean aligns_right);
+void weft_cells_append_blanks (GString *text, gsize count);
+void
+weft_cells_append (WeftPrinter *printer, const char *value, gsize width, gboolean aligns_right);
 void weft_cells_append_globals (WeftPrinter *printer, const WeftRecord *globals);
 
 void weft_cells_add_column (WeftPrinter *printer, const char *name, WeftAttributeId attribute);

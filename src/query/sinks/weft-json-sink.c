@@ -88,10 +88,10 @@ append_member (WeftPrinter *printer, const Member *members, guint count)
   const Member *last = &members[count - 1];
   WeftFieldBuffer buffer;
 
-  g_string_assign (printer->scratch, weft_field_get_text (&last->field, &buffer));
+  g_string_assign (printer->scratch, weft_printer_format (printer, &last->field, &buffer));
   for (guint i = count - 1; last->is_in_context && i-- > 0;)
     g_string_append (g_string_append_c (printer->scratch, '/'),
-                     weft_field_get_text (&members[i].field, &buffer));
+                     weft_printer_format (printer, &members[i].field, &buffer));
 
   weft_json_text_append_string (printer->text, last->key);
   g_string_append_c (printer->text, ':');

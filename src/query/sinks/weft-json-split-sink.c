@@ -95,9 +95,9 @@ append_value (WeftPrinter *printer, const WeftRecord *record, WeftAttributeId at
   if (value.type == WEFT_FIELD_NONE)
     g_string_append (printer->text, "null");
   else if (weft_json_text_can_be_bare (&value) && value.type != WEFT_FIELD_BOOLEAN)
-    g_string_append (printer->text, weft_field_get_text (&value, &buffer));
+    g_string_append (printer->text, weft_printer_format (printer, &value, &buffer));
   else
-    weft_json_text_append_string (printer->text, weft_field_get_text (&value, &buffer));
+    weft_json_text_append_string (printer->text, weft_printer_format (printer, &value, &buffer));
 }
 
 static void
@@ -130,7 +130,8 @@ append_label (SplitSink *self, const WeftRecord *record, const Column *column)
       const WeftField *field = &weft_vector_index (&self->stack, WeftField, --self->stack.length);
       WeftFieldBuffer buffer;
       Label next = {
-        weft_dictionary_add_text (printer->dictionary, weft_field_get_text (field, &buffer)),
+        weft_dictionary_add_text (printer->dictionary,
+                                  weft_printer_format (printer, field, &buffer)),
         column->title,
         label,
       };

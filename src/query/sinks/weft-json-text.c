@@ -30,7 +30,7 @@ weft_json_text_append_fact (WeftPrinter *printer, const WeftField *field)
   weft_json_text_append_string (printer->text,
                                 weft_printer_get_attribute (printer, field->attribute)->name);
   g_string_append (printer->text, ": ");
-  weft_json_text_append_string (printer->text, weft_field_get_text (field, &buffer));
+  weft_json_text_append_string (printer->text, weft_printer_format (printer, field, &buffer));
 }
 
 /* Whether the text of @field is JSON as it stands. */
@@ -64,7 +64,7 @@ weft_json_text_append_globals (WeftPrinter *printer,
         *value = g_string_new (NULL);
       if ((*value)->len > 0)
         g_string_prepend_c (*value, '/');
-      g_string_prepend (*value, weft_field_get_text (&field, &buffer));
+      g_string_prepend (*value, weft_printer_format (printer, &field, &buffer));
     }
 
   for (WeftAttributeId id = 0; id < n_attributes; id++)

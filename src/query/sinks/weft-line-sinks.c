@@ -34,7 +34,7 @@ expand_fields (WeftPrinter *printer, const WeftField *fields, guint count, gbool
           g_string_append_c (printer->text, '=');
           *has_items = TRUE;
         }
-      g_string_append (printer->text, weft_field_get_text (&fields[i], &buffer));
+      g_string_append (printer->text, weft_printer_format (printer, &fields[i], &buffer));
     }
 }
 
@@ -106,7 +106,7 @@ template_sink_add (WeftSink *sink, const WeftRecord *record)
           value = weft_record_join (record, printer->dictionary,
                                     weft_dictionary_find_attribute (printer->dictionary, text),
                                     printer->scratch);
-          text = weft_field_get_text (&value, &buffer);
+          text = weft_printer_format (printer, &value, &buffer);
         }
 
       g_string_append (printer->text, text);

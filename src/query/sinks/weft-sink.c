@@ -2,6 +2,8 @@
 
 #include "query/sinks/weft-sink.h"
 
+#include <math.h>
+
 #include "export/weft-output.h"
 
 void
@@ -129,4 +131,19 @@ weft_printer_dup_sorted_names (const WeftPrinter *self, GPtrArray *names)
   g_ptr_array_sort (sorted, compare_names);
 
   return sorted;
+}
+
+/**
+ * weft_printer_format:
+ *
+ * Returns: (transfer none): as weft_field_get_text(), but on events no real is lost in its decimals
+ */
+const char *
+weft_printer_format (const WeftPrinter *self, const WeftField *field, WeftFieldBuffer *buffer)
+{
+  if (field->type == WEFT_FIELD_REAL && self->is_of_events && field->real != 0
+      && fabs (field->real) < 1e-3)
+    return g_ascii_formatd (buffer->bytes, sizeof buffer->bytes, "%e", field->real);
+
+  return weft_field_get_text (field, buffer);
 }

@@ -29,6 +29,7 @@ typedef struct
   GOutputStream *stream;
   GError *error;
   WeftTable *table;
+  gboolean is_of_events;
 } WeftPrinter;
 
 /**
@@ -64,6 +65,8 @@ gboolean weft_sink_shows (WeftSink *self, const WeftRecord *record);
 
 gboolean weft_printer_drain (WeftPrinter *self, gboolean is_last);
 
+const char *
+weft_printer_format (const WeftPrinter *self, const WeftField *field, WeftFieldBuffer *buffer);
 const char *weft_printer_get_parameter (const WeftPrinter *self, const char *name);
 gboolean weft_printer_selects (const WeftPrinter *self, const char *name);
 const char *weft_printer_get_label (const WeftPrinter *self, const char *name);

@@ -86,7 +86,7 @@ get_text (WeftPrinter *printer,
 {
   WeftField value = weft_record_join (record, printer->dictionary, id, printer->scratch);
 
-  return weft_field_get_text (&value, buffer);
+  return weft_printer_format (printer, &value, buffer);
 }
 
 /* Widens the columns for @row. Returns whether it has any text there, or in a sort key. */
@@ -132,7 +132,7 @@ append_row (TableSink *self, gsize row)
       WeftFieldBuffer buffer;
 
       weft_cells_append (
-          printer->text, get_text (printer, &record, id, &buffer), columns[i].width,
+          printer, get_text (printer, &record, id, &buffer), columns[i].width,
           id < WEFT_ATTRIBUTE_ID_PATH
               && weft_field_type_is_number (weft_printer_get_attribute (printer, id)->type));
     }
@@ -146,8 +146,9 @@ table_sink_finish (WeftSink *sink, const WeftRecord *globals)
   WeftPrinter *printer = sink->printer;
   gsize n_rows = weft_record_list_get_length (&self->records);
   g_autofree guint8 *has_text = g_new (guint8, n_rows);
-  g_autofree guint32 *order = weft_record_list_dup_order (&self->records, printer->dictionary,
-                                                          printer->order, WEFT_SORT_AS_PRINTED);
+  g_autofree guint32 *order =
+      weft_record_list_dup_order (&self->records, printer->dictionary, printer->order,
+                                  printer->is_of_events ? WEFT_SORT_EXACT : WEFT_SORT_AS_PRINTED);
 
   add_selected_columns (self);
   for (gsize row = 0; row < n_rows; row++)
@@ -159,7 +160,7 @@ table_sink_finish (WeftSink *sink, const WeftRecord *globals)
       Column *column = &weft_vector_index (&self->columns, Column, i);
 
       column->width = weft_cells_limit_width (printer, column->width, DEFAULT_COLUMN_WIDTH);
-      weft_cells_append (printer->text, column->title, column->width, FALSE);
+      weft_cells_append (printer, column->title, column->width, FALSE);
     }
   g_string_append_c (printer->text, '\n');
 

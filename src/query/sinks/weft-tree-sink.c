@@ -165,7 +165,7 @@ walk (TreeSink *self, gboolean is_newest_first, WeftTreeLineFunc func)
 
 /* The bytes in the longest value. */
 static gsize
-measure_column (const WeftFieldColumn *column)
+measure_column (const WeftPrinter *printer, const WeftFieldColumn *column)
 {
   WeftField widest = { 0 };
   gsize width = 0;
@@ -182,7 +182,7 @@ measure_column (const WeftFieldColumn *column)
           && value.integer <= widest.integer)
         continue;
 
-      length = strlen (weft_field_get_text (&value, &buffer));
+      length = strlen (weft_printer_format (printer, &value, &buffer));
       if (length >= width)
         {
           widest = value;
@@ -200,19 +200,20 @@ append_path_cell (TreeSink *self, gsize depth, const char *label)
   GString *text = self->sink.printer->text;
   gsize indent = MIN (INDENT * depth, self->path_width - INDENT);
   gboolean is_too_deep = INDENT * depth >= self->path_width;
+  gsize width = self->path_width - indent;
 
-  if (label == NULL && !is_too_deep)
+  weft_cells_append_blanks (text, indent);
+  if (is_too_deep)
+    weft_cells_append (self->sink.printer, "..", width, FALSE);
+  else if (label != NULL)
     {
-      /* The mark is never clipped, though it may push the line aside. */
-      weft_cells_write_clipped (
-          weft_cells_append_blank (text, MAX (self->path_width, indent + strlen (MARK))) + indent,
-          MARK, strlen (MARK));
-      return;
-    }
+      gsize room = self->path_width - INDENT * depth;
 
-  weft_cells_write_clipped (weft_cells_append_blank (text, self->path_width) + indent,
-                            is_too_deep ? ".." : label,
-                            is_too_deep ? INDENT : self->path_width - INDENT * depth);
+      weft_cells_append (self->sink.printer, label, room, FALSE);
+      weft_cells_append_blanks (text, width - room);
+    }
+  else /* The mark is never clipped, though it may push the line aside. */
+    weft_cells_append (self->sink.printer, MARK, MAX (width, strlen (MARK)), FALSE);
 }
 
 static void
@@ -222,7 +223,7 @@ append_line (const WeftTreeLine *line, gpointer user_data)
   WeftPrinter *printer = self->sink.printer;
   WeftFieldBuffer buffer;
 
-  append_path_cell (self, line->depth, weft_field_get_text (&line->label, &buffer));
+  append_path_cell (self, line->depth, weft_printer_format (printer, &line->label, &buffer));
   for (guint32 i = 0; i < line->n_rows && weft_printer_drain (printer, FALSE); i++)
     {
       if (line->n_rows > 1)
@@ -237,7 +238,7 @@ append_line (const WeftTreeLine *line, gpointer user_data)
           WeftFieldType type = weft_printer_get_attribute (printer, id)->type;
           WeftField value = weft_field_column_get (&get_usage (self, id)->values, line->rows[i]);
 
-          weft_cells_append (printer->text, weft_field_get_text (&value, &buffer),
+          weft_cells_append (printer, weft_printer_format (printer, &value, &buffer),
                              get_usage (self, id)->width,
                              weft_field_type_is_number (type) || type == WEFT_FIELD_ADDRESS);
         }
@@ -257,17 +258,17 @@ tree_sink_finish (WeftSink *sink, const WeftRecord *globals)
 
   self->path_width = weft_cells_limit_width (
       printer, weft_record_tree_measure (&self->tree, INDENT), DEFAULT_COLUMN_WIDTH);
-  weft_cells_append (printer->text, "Path", self->path_width, FALSE);
+  weft_cells_append (printer, "Path", self->path_width, FALSE);
   for (guint i = 0; i < self->columns->len; i++)
     {
       WeftAttributeId id = g_array_index (self->columns, WeftAttributeId, i);
       Usage *usage = get_usage (self, id);
       const char *title = is_used (usage) ? weft_printer_get_title (printer, id) : "";
-      gsize width = measure_column (&usage->values);
+      gsize width = measure_column (printer, &usage->values);
 
       usage->width =
           weft_cells_limit_width (printer, MAX (width, strlen (title)), DEFAULT_COLUMN_WIDTH);
-      weft_cells_append (printer->text, title, usage->width, FALSE);
+      weft_cells_append (printer, title, usage->width, FALSE);
     }
   g_string_append_c (printer->text, '\n');
 
