@@ -195,9 +195,12 @@ append_text_diagnosis (GString *text, const WeftDiagnosisReport *self)
                             (const char *) diagnosis->notes->pdata[i]);
 
   g_string_append_printf (text, "\n%s\n  %5.1f%%  %s\n  %5.1f%%  %s\n  %5.1f%%  %s\n",
-                          _ ("Efficiency"), 100 * efficiency.parallel, _ ("Parallel"),
-                          100 * efficiency.load_balance, _ ("Load balance"),
-                          100 * efficiency.communication, _ ("Communication"));
+                          self->range.begin > 0
+                                  || self->range.end < weft_trace_get_duration (self->trace)
+                              ? _ ("Efficiency, in the given range only")
+                              : _ ("Efficiency"),
+                          100 * efficiency.parallel, _ ("Parallel"), 100 * efficiency.load_balance,
+                          _ ("Load balance"), 100 * efficiency.communication, _ ("Communication"));
   append_text_rows (text, _ ("Waiting, summed over threads"), waiting);
   append_text_rows (text, _ ("Critical path"), profile);
 }

@@ -316,6 +316,18 @@ charge_work (Audit *self, Bill *bill)
     }
 }
 
+static void
+charge_late_start (Audit *self, Bill *bill)
+{
+  WeftLaneId id = bill->stop->cause;
+  WeftTime lateness = self->waits->lanes[id].begin - bill->stop->begin;
+  WeftTime amount = MIN (lateness, bill->left);
+
+  if (amount > 0 && weft_lane_is_rank (self->waits->trace, id))
+    charge (self, bill, ensure_account (self, id, 0, WEFT_FAULT_START), amount,
+            &(WeftToll){ amount, lateness, 0, bill->stop->kind });
+}
+
 /* The stretch of the stop has been added, and so has its cause's, unless the two form a cycle. */
 static void
 settle_wait (Audit *self, WeftLaneId lane, guint32 index)
@@ -332,7 +344,10 @@ settle_wait (Audit *self, WeftLaneId lane, guint32 index)
       if (stop->kind != WEFT_WAIT_IDLE && stop->kind != WEFT_WAIT_DEVICE)
         charge_overruns (self, &bill, theirs, state->head);
       if (weft_wait_kind_blocks (stop->kind))
-        charge_work (self, &bill);
+        {
+          charge_work (self, &bill);
+          charge_late_start (self, &bill);
+        }
       state->head = theirs;
     }
 

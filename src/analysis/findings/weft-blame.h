@@ -12,6 +12,7 @@ typedef enum
   WEFT_FAULT_TURN,   /* a lane's work, while others waited from its start to its end */
   WEFT_FAULT_LOCK,   /* a lane's work while it held a lock */
   WEFT_FAULT_DEVICE, /* a device's work while its host waited */
+  WEFT_FAULT_START,  /* the time before a rank began at all */
   WEFT_N_FAULTS,
 } WeftFault;
 

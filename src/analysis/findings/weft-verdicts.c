@@ -11,7 +11,7 @@
 /* The least share of all threads' time that each kind has to cost. */
 static const double least_shares[] = {
   [WEFT_VERDICT_DELAY] = 0.01, [WEFT_VERDICT_IMBALANCE] = 0.02, [WEFT_VERDICT_BOTTLENECK] = 0.1,
-  [WEFT_VERDICT_LOCK] = 0.05,  [WEFT_VERDICT_DEVICE] = 0.1,
+  [WEFT_VERDICT_LOCK] = 0.05,  [WEFT_VERDICT_DEVICE] = 0.1,     [WEFT_VERDICT_LATE_START] = 0.1,
 };
 
 /* A chain costs this much for each unit of work. Where it is a smaller share of the time, because
@@ -22,6 +22,9 @@ static const double least_shares[] = {
 /* In a long run, a stall that is well above the noise is told although it costs little. */
 #define STALL_NOISES 2
 #define LEAST_STALL_SHARE 0.0001
+
+/* Launching the ranks of any job takes a while. */
+#define LEAST_LATE_START_SECONDS 0.25
 
 /* A lane is slower than its peers by at least this part of their time, and by this many times its
  * spread over the root of its count, which is about four standard errors of a median. */
@@ -84,6 +87,10 @@ find_topic (const WeftWaits *waits,
     case WEFT_FAULT_DEVICE:
       *topic = (Topic){ WEFT_VERDICT_DEVICE, 0, 0 };
       return TRUE;
+    case WEFT_FAULT_START:
+      *topic = (Topic){ WEFT_VERDICT_LATE_START, 0, 0 };
+      return account->worst.excess
+             >= LEAST_LATE_START_SECONDS * weft_trace_get_ticks_per_second (waits->trace);
     default:
       *topic = (Topic){ WEFT_VERDICT_IMBALANCE, habit->site.call, habit->site.caller };
       if (is_slower (habit, &waits->lanes[account->lane], habits->noise))

@@ -47,6 +47,13 @@ find_purpose (const char *name, WeftCategory category)
     WeftPurpose purpose;
     const char *word;
   } words[] = {
+    /* The first that fits counts. These are local, and only look like some below. */
+    { WEFT_CATEGORY_MPI, WEFT_PURPOSE_NONE, "mpi_initialized" },
+    { WEFT_CATEGORY_MPI, WEFT_PURPOSE_NONE, "mpi_finalized" },
+    { WEFT_CATEGORY_MPI, WEFT_PURPOSE_NONE, "mpi_alloc_mem" },
+    { WEFT_CATEGORY_MPI, WEFT_PURPOSE_NONE, "mpi_reduce_local" },
+    { WEFT_CATEGORY_MPI, WEFT_PURPOSE_NONE, "_keyval" },
+    { WEFT_CATEGORY_MPI, WEFT_PURPOSE_NONE, "_errhandler" },
     { WEFT_CATEGORY_MPI, WEFT_PURPOSE_POLL, "probe" },
     { WEFT_CATEGORY_MPI, WEFT_PURPOSE_POLL, "mpi_test" },
     { WEFT_CATEGORY_MPI, WEFT_PURPOSE_MEETING, "mpi_init" },
@@ -69,7 +76,11 @@ find_purpose (const char *name, WeftCategory category)
     { WEFT_CATEGORY_MPI, WEFT_PURPOSE_MEETING, "mpi_win_free" },
     { WEFT_CATEGORY_MPI, WEFT_PURPOSE_MEETING, "mpi_comm_dup" },
     { WEFT_CATEGORY_MPI, WEFT_PURPOSE_MEETING, "mpi_comm_split" },
-    { WEFT_CATEGORY_MPI, WEFT_PURPOSE_MEETING, "_create" },
+    { WEFT_CATEGORY_MPI, WEFT_PURPOSE_MEETING, "comm_create" },
+    { WEFT_CATEGORY_MPI, WEFT_PURPOSE_MEETING, "cart_create" },
+    { WEFT_CATEGORY_MPI, WEFT_PURPOSE_MEETING, "graph_create" },
+    { WEFT_CATEGORY_MPI, WEFT_PURPOSE_MEETING, "mpi_win_create" },
+    { WEFT_CATEGORY_MPI, WEFT_PURPOSE_MEETING, "mpi_win_allocate" },
     { WEFT_CATEGORY_THREADS, WEFT_PURPOSE_UNLOCK, "unlock" },
     { WEFT_CATEGORY_OPENMP, WEFT_PURPOSE_UNLOCK, "unset_" },
     { WEFT_CATEGORY_OPENMP, WEFT_PURPOSE_BARRIER, "barrier" },

@@ -32,6 +32,7 @@ typedef struct
 {
   const WeftVerdict *verdict;
   const WeftHabit *habit;
+  const WeftWaits *waits;
   WeftTrace *trace;
   GString *text;
   char *culprit;
@@ -159,6 +160,28 @@ word_serial_chain (const Words *self)
                    members, self->cost, self->culprit, own);
 }
 
+static void
+word_late_start (const Words *self)
+{
+  const WeftWaits *waits = self->waits;
+  const WeftAccount *account = &self->verdict->account;
+  WeftTime halfway = waits->lanes[account->lane].begin - account->worst.excess / 2;
+  g_autofree char *lateness = format_time (self->trace, account->worst.excess);
+  guint n_others = 0;
+
+  for (WeftLaneId lane = 0; lane < waits->n_lanes; lane++)
+    n_others += lane != account->lane && waits->lanes[lane].count > 0
+                && waits->lanes[lane].begin > halfway && weft_lane_is_rank (self->trace, lane);
+
+  g_string_printf (self->text, _ ("%s started %s late; %s waited %s in total."), self->culprit,
+                   lateness, self->victims, self->cost);
+  if (n_others > 0)
+    g_string_append_printf (self->text,
+                            g_dngettext (GETTEXT_PACKAGE, " %u more started at least half as late.",
+                                         " %u more started at least half as late.", n_others),
+                            n_others);
+}
+
 /* Returns the finding's kind. */
 static const char *
 word_cause (const Words *self)
@@ -174,6 +197,9 @@ word_cause (const Words *self)
     case WEFT_VERDICT_SERIAL_CHAIN:
       word_serial_chain (self);
       return "serialised-chain";
+    case WEFT_VERDICT_LATE_START:
+      word_late_start (self);
+      return "late-start";
     case WEFT_VERDICT_BOTTLENECK:
       g_string_printf (self->text, _ ("%s does work that nobody shares; %s waited %s in total."),
                        self->culprit, self->victims, self->cost);
@@ -258,6 +284,7 @@ weft_word_verdict (const WeftVerdict *verdict, const WeftWaits *waits, const Wef
   g_autofree char *cost = format_time (waits->trace, verdict->cost);
   Words words = { verdict,
                   &own->habits[own->of_stop[stop]],
+                  waits,
                   waits->trace,
                   text,
                   culprit,
@@ -273,7 +300,16 @@ weft_word_verdict (const WeftVerdict *verdict, const WeftWaits *waits, const Wef
     .lane = lane,
   };
 
-  finding.ref = word_place (&words, lane, &waits->lanes[lane].stops[stop], finding.range);
+  if (verdict->kind == WEFT_VERDICT_LATE_START)
+    {
+      finding.range =
+          (WeftRange){ finding.range.begin - verdict->account.worst.excess, finding.range.begin };
+      finding.ref = (WeftRef){ .kind = WEFT_REF_LANE, .owner = lane };
+    }
+  else
+    {
+      finding.ref = word_place (&words, lane, &waits->lanes[lane].stops[stop], finding.range);
+    }
   finding.summary = weft_catalog_add_string (catalog, text->str);
 
   return finding;
