@@ -117,11 +117,79 @@ weft_graph_diff_to_table (const WeftGraphDiff *diff)
   return table;
 }
 
+/* What a graph has to share with its partner. */
+typedef enum
+{
+  LIKENESS_METHOD_AND_PHASE,
+  LIKENESS_PHASE,
+} Likeness;
+
+/* The name of a group may start with a thread and the number of the compilation, as in "T0:12:f()".
+ */
+static const char *
+find_method (const char *name)
+{
+  for (const char *p = name; *p != '\0'; p++)
+    if (g_ascii_isdigit (p[0]) && p[1] == ':' && p[2] != ':')
+      name = p + 2;
+
+  return name;
+}
+
+static char *
+dup_key (const WeftGraphSet *set, WeftGraphId id, Likeness likeness)
+{
+  const WeftCatalog *catalog = weft_graph_set_get_catalog (set);
+  const WeftGraph *graph = weft_graph_set_get_graph (set, id);
+  GString *key = g_string_new (weft_catalog_get_string (catalog, graph->name));
+
+  if (likeness == LIKENESS_METHOD_AND_PHASE && graph->group != WEFT_NONE)
+    g_string_append_printf (key, "\n%s",
+                            find_method (weft_catalog_get_string (
+                                catalog, weft_graph_set_get_group (set, graph->group)->name)));
+
+  return g_string_free (key, FALSE);
+}
+
+/* Of those that have no partner yet, pairs the k-th of a key with the k-th of that key. */
+static void
+pair_alike (const WeftGraphSet *before,
+            const WeftGraphSet *after,
+            Likeness likeness,
+            WeftGraphId *partners,
+            guint8 *is_taken)
+{
+  g_autoptr (GHashTable) unpaired =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_queue_free);
+
+  for (WeftGraphId id = 0; id < weft_graph_set_get_n_graphs (before); id++)
+    {
+      g_autofree char *key = dup_key (before, id, likeness);
+
+      if (!g_hash_table_contains (unpaired, key))
+        g_hash_table_insert (unpaired, g_strdup (key), g_queue_new ());
+      if (!is_taken[id])
+        g_queue_push_tail (g_hash_table_lookup (unpaired, key), GUINT_TO_POINTER (id));
+    }
+
+  for (WeftGraphId id = 0; id < weft_graph_set_get_n_graphs (after); id++)
+    {
+      g_autofree char *key = dup_key (after, id, likeness);
+      GQueue *alike = g_hash_table_lookup (unpaired, key);
+
+      if (partners[id] == WEFT_NONE && alike != NULL && !g_queue_is_empty (alike))
+        {
+          partners[id] = GPOINTER_TO_UINT (g_queue_pop_head (alike));
+          is_taken[partners[id]] = TRUE;
+        }
+    }
+}
+
 /**
  * weft_graph_sets_pair:
  *
- * In one trace, a graph is compared with the phase before it. In two, the k-th graph of a name is
- * compared with the k-th of that name.
+ * In one trace, a graph is compared with the phase before it. In two, it is compared with the same
+ * phase of the same method, or failing that with any of that name, in order.
  *
  * Returns: (transfer full) (element-type WeftGraphId): for each graph of @after, one of @before or
  *   %WEFT_NONE
@@ -130,30 +198,19 @@ GArray *
 weft_graph_sets_pair (const WeftGraphSet *before, const WeftGraphSet *after)
 {
   GArray *partners = g_array_new (FALSE, FALSE, sizeof (WeftGraphId));
-  g_autoptr (GHashTable) unpaired =
-      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_queue_free);
-
-  for (WeftGraphId id = 0; before != after && id < weft_graph_set_get_n_graphs (before); id++)
-    {
-      const char *name = weft_catalog_get_string (weft_graph_set_get_catalog (before),
-                                                  weft_graph_set_get_graph (before, id)->name);
-
-      if (!g_hash_table_contains (unpaired, name))
-        g_hash_table_insert (unpaired, (gpointer) name, g_queue_new ());
-      g_queue_push_tail (g_hash_table_lookup (unpaired, name), GUINT_TO_POINTER (id));
-    }
+  g_autofree guint8 *is_taken = g_new0 (guint8, weft_graph_set_get_n_graphs (before));
 
   for (WeftGraphId id = 0; id < weft_graph_set_get_n_graphs (after); id++)
     {
-      const WeftGraph *graph = weft_graph_set_get_graph (after, id);
-      GQueue *namesakes = g_hash_table_lookup (
-          unpaired, weft_catalog_get_string (weft_graph_set_get_catalog (after), graph->name));
-      WeftGraphId partner = before == after ? graph->previous : WEFT_NONE;
+      WeftGraphId partner =
+          before == after ? weft_graph_set_get_graph (after, id)->previous : WEFT_NONE;
 
-      if (namesakes != NULL && !g_queue_is_empty (namesakes))
-        partner = GPOINTER_TO_UINT (g_queue_pop_head (namesakes));
       g_array_append_val (partners, partner);
     }
+
+  for (Likeness likeness = LIKENESS_METHOD_AND_PHASE; before != after && likeness <= LIKENESS_PHASE;
+       likeness++)
+    pair_alike (before, after, likeness, (WeftGraphId *) partners->data, is_taken);
 
   return partners;
 }

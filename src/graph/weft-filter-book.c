@@ -9,6 +9,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "graph/weft-node-matcher.h"
 #include "util/weft-error.h"
 
 #define VERSION 1
@@ -59,7 +60,7 @@ read_rule (WeftFilterBook *self, const char *group, GError **error)
   const char *action = read_string (self, group, "action");
   const char *colour = read_string (self, group, "colour");
   WeftGraphRule rule = { .title = read_string (self, group, "title"), .is_default = TRUE };
-  g_autoptr (GRegex) regex = NULL;
+
   guint index = 0;
 
   rule.nodes = (WeftNodeCondition){ read_string (self, group, "property"),
@@ -70,8 +71,7 @@ read_rule (WeftFilterBook *self, const char *group, GError **error)
     return weft_fail (error, WEFT_ERROR_INVALID,
                       _ ("“%s” needs a title, a known action and a pattern"), group);
 
-  regex = g_regex_new (rule.nodes.pattern, 0, 0, error);
-  if (regex == NULL)
+  if (!weft_node_pattern_check (rule.nodes.pattern, error))
     return FALSE;
 
   rule.action = index;
@@ -301,6 +301,11 @@ WeftFilterBook *
 weft_filter_book_remove (const WeftFilterBook *self, const char *title)
 {
   GKeyFile *file = copy_file (self);
+  g_auto (GStrv) groups = g_key_file_get_groups (file, NULL);
+
+  /* Or a new rule of this title would start switched off. */
+  for (char **group = groups; *group != NULL; group++)
+    set_listed (file, *group, "off", title, FALSE);
 
   for (guint i = 0; i < self->rules->len; i++)
     if (g_str_equal (g_array_index (self->rules, WeftGraphRule, i).title, title))

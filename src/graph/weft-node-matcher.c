@@ -35,6 +35,23 @@ create (WeftCatalog *catalog, const char *key, const char *pattern, GError **err
   return g_steal_pointer (&self);
 }
 
+static char *
+dup_whole_pattern (const char *pattern)
+{
+  return pattern != NULL ? g_strdup_printf ("\\A(?:%s)\\z", pattern) : NULL;
+}
+
+/* Whether weft_node_matcher_new() takes @pattern. */
+gboolean
+weft_node_pattern_check (const char *pattern, GError **error)
+{
+  g_autofree char *whole = dup_whole_pattern (pattern);
+  g_autoptr (GRegex) as_typed = g_regex_new (pattern, 0, 0, error);
+  g_autoptr (GRegex) as_used = as_typed != NULL ? g_regex_new (whole, 0, 0, error) : NULL;
+
+  return as_used != NULL;
+}
+
 /**
  * weft_node_matcher_new:
  * @catalog: must outlive the matcher
@@ -44,10 +61,7 @@ create (WeftCatalog *catalog, const char *key, const char *pattern, GError **err
 WeftNodeMatcher *
 weft_node_matcher_new (WeftCatalog *catalog, const WeftNodeCondition *condition, GError **error)
 {
-  g_autofree char *whole = NULL;
-
-  if (condition->pattern != NULL)
-    whole = g_strdup_printf ("\\A(?:%s)\\z", condition->pattern);
+  g_autofree char *whole = dup_whole_pattern (condition->pattern);
 
   return create (catalog, condition->key, whole, error);
 }

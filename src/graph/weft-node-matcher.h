@@ -18,6 +18,8 @@ WeftNodeMatcher *
 weft_node_matcher_new_for_search (WeftCatalog *catalog, const char *query, GError **error);
 void weft_node_matcher_free (WeftNodeMatcher *self);
 
+gboolean weft_node_pattern_check (const char *pattern, GError **error);
+
 gboolean weft_node_matcher_test (WeftNodeMatcher *self, const WeftNode *node);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftNodeMatcher, weft_node_matcher_free)

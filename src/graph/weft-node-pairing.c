@@ -16,6 +16,8 @@
 #define RENUMBERED_COUNT 3
 #define RENUMBERED_SHARE 20
 
+#define FORMER_ID_KEY "old_node_idx"
+
 enum
 {
   BEFORE,
@@ -275,6 +277,42 @@ pair_by_ids (Pairing *self, const guint32 *namesakes)
       pair (self, namesakes[row], row);
 }
 
+static gboolean
+has_property (const WeftCatalog *catalog, const WeftGraph *graph, WeftStringId key)
+{
+  for (guint32 row = 0; row < graph->n_nodes; row++)
+    if (weft_catalog_find_property (catalog, graph->nodes[row].properties, key) != NULL)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* The phase that numbers the nodes afresh may say what each was called. Later ones only repeat it.
+ */
+static void
+pair_by_former_ids (Pairing *self, WeftCatalog *catalog)
+{
+  Side *before = &self->sides[BEFORE];
+  Side *after = &self->sides[AFTER];
+  WeftStringId key;
+
+  if (!weft_catalog_find_string (catalog, FORMER_ID_KEY, &key)
+      || has_property (catalog, before->graph, key))
+    return;
+
+  for (guint32 row = 0; row < after->graph->n_nodes; row++)
+    {
+      const WeftProperty *id =
+          weft_catalog_find_property (catalog, after->graph->nodes[row].properties, key);
+
+      if (id != NULL && id->type == WEFT_VALUE_STRING)
+        propose (after, row, id->number);
+    }
+  for (guint32 row = 0; after->candidates.length > 0 && row < before->graph->n_nodes; row++)
+    propose (before, row, before->graph->nodes[row].shown_id);
+  pair_candidates (self, TRUE);
+}
+
 static void
 pairing_clear (Pairing *self)
 {
@@ -299,7 +337,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Pairing, pairing_clear)
  * Returns: (transfer full): for each node of @after, a row of @before or %WEFT_NONE
  */
 guint32 *
-weft_pair_nodes (const WeftCatalog *catalog,
+weft_pair_nodes (WeftCatalog *catalog,
                  const WeftGraph *before,
                  const WeftGraph *after,
                  gboolean are_phases,
@@ -314,7 +352,10 @@ weft_pair_nodes (const WeftCatalog *catalog,
       side->kinds = find_kinds (catalog, side->graph);
     }
 
-  *is_by_id = are_phases && !is_renumbered (&self, namesakes);
+  if (are_phases)
+    pair_by_former_ids (&self, catalog);
+
+  *is_by_id = are_phases && self.unvisited.length == 0 && !is_renumbered (&self, namesakes);
   if (*is_by_id)
     {
       pair_by_ids (&self, namesakes);

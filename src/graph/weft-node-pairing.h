@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-guint32 *weft_pair_nodes (const WeftCatalog *catalog,
+guint32 *weft_pair_nodes (WeftCatalog *catalog,
                           const WeftGraph *before,
                           const WeftGraph *after,
                           gboolean are_phases,

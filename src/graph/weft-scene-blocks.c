@@ -59,6 +59,22 @@ get_block_key (const WeftSceneDraft *self, guint32 block)
   return weft_scene_draft_get_node_key (self, *weft_buckets_get (&schedule->nodes, block));
 }
 
+static gboolean
+is_listed (const WeftGraphScene *scene, guint32 node)
+{
+  return scene->reduction.nodes[node].fate < WEFT_FATE_BYPASSED;
+}
+
+static gboolean
+has_rows (const WeftGraphScene *scene, guint32 block)
+{
+  WEFT_FOR_BUCKET (node, &scene->schedule->nodes, block)
+    if (is_listed (scene, node))
+      return TRUE;
+
+  return FALSE;
+}
+
 static void
 add_block (WeftSceneDraft *self, const WeftBuckets *inputs, guint32 block, GString *text)
 {
@@ -74,7 +90,7 @@ add_block (WeftSceneDraft *self, const WeftBuckets *inputs, guint32 block, GStri
       WeftSceneCell cell = { { 0, y, 0, WEFT_BOX_ROW_HEIGHT }, node, NULL };
       int row_width;
 
-      if (scene->reduction.nodes[node].fate >= WEFT_FATE_BYPASSED)
+      if (!is_listed (scene, node))
         continue;
 
       cell.text = describe_operands (scene, inputs, node, text);
@@ -140,7 +156,7 @@ add_jumps (WeftSceneDraft *self, const WeftBuckets *inputs)
             (WeftLayoutEdge){ jump->from, jump->to, .pull = WEFT_PULL_SPINE });
       }
 
-  for (guint32 block = 0; block < schedule->n_blocks; block++)
+  for (guint32 block = 0; block < schedule->n_blocks && block != schedule->leftover; block++)
     {
       WeftLayoutBox *size = weft_scene_draft_get_size (self, block);
 
@@ -167,7 +183,8 @@ weft_scene_draft_blocks (WeftSceneDraft *self)
 
   weft_buckets_init_inputs (&inputs, graph);
   for (guint32 block = 0; block < self->scene->schedule->n_blocks; block++)
-    add_block (self, &inputs, block, text);
+    if (block != self->scene->schedule->leftover || has_rows (self->scene, block))
+      add_block (self, &inputs, block, text);
   weft_scene_draft_live_ranges (self, &inputs);
   add_jumps (self, &inputs);
 

@@ -5,11 +5,49 @@
 #include "graph/algorithms/weft-dominators.h"
 #include "graph/weft-estimate.h"
 
+/* For each node, the one that it is anchored to; itself if control runs through it. */
+static guint32 *
+find_anchors (const WeftGraph *graph)
+{
+  guint32 *anchors = weft_rows_new_none (graph->n_nodes);
+
+  for (const WeftEdge *edge = graph->edges; edge < graph->edges + graph->n_edges; edge++)
+    if (edge->flow == WEFT_FLOW_ANCHOR && anchors[edge->to] == WEFT_NONE)
+      {
+        anchors[edge->to] = edge->from;
+      }
+    else if (edge->flow >= WEFT_FLOW_CONTROL)
+      {
+        anchors[edge->from] = edge->from;
+        anchors[edge->to] = edge->to;
+      }
+
+  return anchors;
+}
+
+/* Graal lists the phis of a block after its jump, though they belong with its first node. */
+static void
+list_block (WeftRows nodes, const guint32 *anchors, guint32 *order)
+{
+  guint32 first_phi = nodes.count;
+
+  while (first_phi > 1 && anchors[nodes.rows[first_phi - 1]] == nodes.rows[0])
+    first_phi--;
+  if (first_phi > 1 && anchors[nodes.rows[first_phi - 1]] != nodes.rows[first_phi - 1])
+    first_phi = nodes.count;
+
+  for (guint32 i = 0; i < nodes.count; i++)
+    order[i == 0          ? 0
+          : i < first_phi ? i + nodes.count - first_phi
+                          : i - first_phi + 1] = nodes.rows[i];
+}
+
 /* Returns: (transfer full): all nodes, those of the blocks first and in their order */
 static guint32 *
 take_blocks (WeftSchedule *self, const WeftGraph *graph)
 {
   guint32 *order = g_new (guint32, graph->n_nodes);
+  g_autofree guint32 *anchors = find_anchors (graph);
   gsize n_jumps = 0, n_ordered = 0;
 
   for (guint32 i = 0; i < graph->n_blocks; i++)
@@ -24,10 +62,9 @@ take_blocks (WeftSchedule *self, const WeftGraph *graph)
       for (guint32 k = 0; k < block->successors.count; k++)
         self->jumps[self->n_jumps++] = (WeftArc){ i, block->successors.rows[k] };
       for (guint32 k = 0; k < block->nodes.count; k++)
-        {
-          self->node_blocks[block->nodes.rows[k]] = i;
-          order[n_ordered++] = block->nodes.rows[k];
-        }
+        self->node_blocks[block->nodes.rows[k]] = i;
+      list_block (block->nodes, anchors, order + n_ordered);
+      n_ordered += block->nodes.count;
     }
 
   for (guint32 i = 0; i < graph->n_nodes; i++)

@@ -129,6 +129,35 @@ test_random_dominators (void)
     }
 }
 
+static void
+test_recorded_phis_come_first (void)
+{
+  g_autoptr (WeftTrace) trace = weft_test_load_source ("data/samples/graal-fib.bgv.gz");
+  WeftGraphSet *set = weft_trace_get_graphs (trace);
+  guint n_phis = 0;
+
+  for (WeftGraphId id = 0; id < weft_graph_set_get_n_graphs (set); id++)
+    {
+      const WeftGraph *graph = weft_graph_set_get_graph (set, id);
+      g_autoptr (WeftSchedule) schedule = weft_schedule_new (weft_trace_get_catalog (trace), graph);
+
+      for (guint32 block = 0; block < graph->n_blocks; block++)
+        {
+          guint position = 0, n_seen = 0;
+
+          WEFT_FOR_BUCKET (node, &schedule->nodes, block)
+            {
+              if (g_str_has_prefix (weft_trace_get_string (trace, graph->nodes[node].label), "Phi"))
+                g_assert_cmpuint (position, ==, ++n_seen);
+              position++;
+            }
+          n_phis += n_seen;
+        }
+    }
+
+  g_assert_cmpuint (n_phis, >, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -138,6 +167,7 @@ main (int argc, char **argv)
   g_test_add_func ("/schedule/diamond", test_diamond);
   g_test_add_func ("/schedule/nested-loops", test_nested_loops);
   g_test_add_func ("/schedule/random-graphs", test_random_graphs);
+  g_test_add_func ("/schedule/recorded-phis-come-first", test_recorded_phis_come_first);
 
   return g_test_run ();
 }
