@@ -57,11 +57,21 @@ look_up_range (GVariant *place, const char *key, WeftTrace *trace, WeftRange *ra
          && range->begin > -WEFT_TIME_LIMIT && range->end < WEFT_TIME_LIMIT;
 }
 
+/* Only what the views keep, such as the filter and the query. */
+void
+weft_place_restore_views (WeftWorkspace *workspace, GVariant *place)
+{
+  g_autoptr (GVariant) views = g_variant_lookup_value (place, "views", G_VARIANT_TYPE_VARDICT);
+
+  if (views != NULL)
+    weft_workspace_restore_views (workspace, views);
+}
+
 void
 weft_place_restore (WeftWorkspace *workspace, GVariant *place)
 {
   WeftSession *session = weft_workspace_get_session (workspace);
-  g_autoptr (GVariant) views = g_variant_lookup_value (place, "views", G_VARIANT_TYPE_VARDICT);
+
   gboolean shows_raw_clocks;
   guint32 fingerprint;
   const char *view;
@@ -77,8 +87,7 @@ weft_place_restore (WeftWorkspace *workspace, GVariant *place)
     weft_session_set_visible_range (session, range, NULL);
   if (look_up_range (place, "measured", trace, &range))
     weft_session_set_measured_range (session, &range);
-  if (views != NULL)
-    weft_workspace_restore_views (workspace, views);
+  weft_place_restore_views (workspace, place);
   if (g_variant_lookup (place, "view", "&s", &view))
     weft_workspace_show_view (workspace, view);
   if (g_variant_lookup (place, "selection", "(uuuuu)", &ref.kind, &ref.owner, &ref.series,

@@ -9,5 +9,6 @@ G_BEGIN_DECLS
 
 GVariant *weft_place_save (WeftWorkspace *workspace);
 void weft_place_restore (WeftWorkspace *workspace, GVariant *place);
+void weft_place_restore_views (WeftWorkspace *workspace, GVariant *place);
 
 G_END_DECLS

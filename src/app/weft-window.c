@@ -45,6 +45,7 @@ struct _WeftWindow
   GHashTable *options; /* for the loader */
   WeftWatch *watch;
   WeftOpening *opening;
+  gboolean has_new_options;
   WeftWorkspace *workspace; /* in the content, when there is one */
   guint progress_id;
 };
@@ -81,6 +82,10 @@ static void
 set_content (WeftWindow *self, gpointer content)
 {
   self->workspace = WEFT_IS_WORKSPACE (content) ? content : NULL;
+
+  /* GTK 4.8 leaks what is hidden with the focus in it, if the same happens again before a frame. */
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self->content)) != NULL)
+    gtk_window_set_focus (GTK_WINDOW (self), NULL);
 
   gtk_stack_switcher_set_stack (
       self->switcher, self->workspace != NULL ? weft_workspace_get_stack (self->workspace) : NULL);
@@ -179,6 +184,7 @@ on_trace (WeftWindow *self, WeftTrace *trace)
 {
   gboolean is_reload = shows_whole_input (self);
   g_autoptr (GVariant) place = NULL;
+  gboolean keeps_position;
 
   if (!weft_trace_is_final (trace))
     {
@@ -193,16 +199,20 @@ on_trace (WeftWindow *self, WeftTrace *trace)
       place = g_variant_ref_sink (weft_place_save (self->workspace));
       set_content (self, NULL);
     }
-  else if (self->workspace == NULL || !has_moved (self))
+  else if (!self->has_new_options)
     {
       place = weft_settings_dup_place (self->files);
     }
 
+  keeps_position = self->workspace != NULL && has_moved (self);
   weft_window_show_trace (self, trace);
   appear (self);
-  if (place != NULL)
+  if (place != NULL && keeps_position)
+    weft_place_restore_views (self->workspace, place);
+  else if (place != NULL)
     weft_place_restore (self->workspace, place);
 
+  self->has_new_options = FALSE;
   set_offers (self, weft_opening_get_offers (self->opening));
   weft_watch_set_format (self->watch, weft_trace_get_format (trace));
   if (weft_opening_get_notice (self->opening) != NULL)
@@ -296,6 +306,7 @@ on_options_chosen (WeftWindow *self, GHashTable *options)
   g_autoptr (GHashTable) before = self->options;
 
   self->options = options != NULL ? g_hash_table_ref (options) : NULL;
+  self->has_new_options = TRUE;
   set_content (self, NULL);
   start_loading (self);
 }

@@ -173,8 +173,12 @@ compare_calls (const Inputs *inputs, GError **error)
         weft_profile_get_metric_name (weft_subject_get_profile (&subject), subject.metric));
 
   subject.baseline = g_new0 (WeftSubject, 1);
-  if (!weft_subject_options_apply (&options, inputs->before, subject.baseline, error)
-      || (kind = weft_report_kind_find (options.report, &subject, error)) == NULL
+  if (!weft_subject_options_apply (&options, inputs->before, subject.baseline, error))
+    {
+      g_prefix_error (error, "%s: ", weft_trace_get_title (inputs->before));
+      return NULL;
+    }
+  if ((kind = weft_report_kind_find (options.report, &subject, error)) == NULL
       || (report = weft_report_new (kind, &subject, NULL, error)) == NULL)
     return NULL;
   if (report->note != NULL)
@@ -193,10 +197,14 @@ compare (const Inputs *inputs, GError **error)
 
   if (weft_trace_has_statistics (inputs->before) && weft_trace_has_statistics (inputs->after))
     {
-      if (inputs->before != inputs->after)
+      if (inputs->graph != NULL || inputs->before_graph != NULL || inputs->node != NULL)
+        weft_fail (error, WEFT_ERROR_USAGE,
+                   _ ("--graph, --before and --node are for compiler graphs"));
+      else if (inputs->before == inputs->after)
+        weft_fail (error, WEFT_ERROR_USAGE, _ ("Name two runs to compare"));
+      else
         return compare_calls (inputs, error);
 
-      weft_fail (error, WEFT_ERROR_USAGE, _ ("Name two runs to compare"));
       return NULL;
     }
 

@@ -168,6 +168,11 @@ weft_cli_export (WeftCall *call, GError **error)
                                  (const char *const *) ids, &chosen, error))
     return FALSE;
 
+  if ((self.groups != NULL && !g_str_equal (self.format, "igv-xml"))
+      || (self.graph.graph != NULL
+          && (chosen >= G_N_ELEMENTS (formats) || formats[chosen].write == write_messages)))
+    return weft_fail (error, WEFT_ERROR_USAGE, _ ("%s does not apply to the format “%s”"),
+                      self.groups != NULL ? "--group" : "--graph", self.format);
   if (chosen >= G_N_ELEMENTS (formats) && weft_registry_find_exporter (self.format) == NULL)
     return weft_cli_extract (call, weft_registry_find (self.format), &self.extract, error);
   if (self.extract.from != NULL || self.extract.to != NULL || self.extract.lanes != NULL)

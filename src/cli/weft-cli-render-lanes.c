@@ -68,7 +68,8 @@ render_lanes (WeftRender *self,
                                    .chart = chart,
                                    .tint = tint,
                                    .palette = self->palette,
-                                   .hides_links = self->hides_links } };
+                                   .hides_links = self->hides_links },
+                        .hides_overview = self->hides_overview };
 
   if (!choose_overlay (self, trace, &overlay, error))
     return FALSE;

@@ -10,7 +10,8 @@
 static gboolean
 render_report (WeftRender *self, WeftReport *report, GError **error)
 {
-  WeftFlame flame = { report->tree, self->palette, .selected = WEFT_NONE, .hovered = WEFT_NONE };
+  WeftFlame flame = { report->tree, self->palette, .selected = WEFT_NONE, .hovered = WEFT_NONE,
+                      .trace = report->trace };
   WeftChart chart = WEFT_CHART_INIT;
 
   if (report->chart == WEFT_CHART_NONE)

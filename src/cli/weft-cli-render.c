@@ -120,6 +120,8 @@ weft_cli_render (WeftCall *call, GError **error)
       N_ ("Draw the efficiency below the lanes"), NULL },
     { "no-arrows", 0, 0, G_OPTION_ARG_NONE, &self.hides_links,
       N_ ("Leave out messages and collectives"), NULL },
+    { "no-overview", 0, 0, G_OPTION_ARG_NONE, &self.hides_overview,
+      N_ ("Leave out the strip of the whole run"), NULL },
     { "steps", 0, 0, G_OPTION_ARG_STRING, &self.steps,
       N_ ("Logical view: aligned (the default) or lamport"), N_ ("LAYOUT") },
     { "colour", 0, 0, G_OPTION_ARG_STRING, &self.colour,

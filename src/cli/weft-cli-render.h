@@ -23,6 +23,7 @@ typedef struct
   char *colour;
   gboolean expands;
   gboolean hides_links;
+  gboolean hides_overview;
   gboolean shows_waiting;
   gboolean shows_path;
   gboolean shows_efficiency;

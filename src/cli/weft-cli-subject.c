@@ -170,6 +170,9 @@ apply_to_lanes (const WeftSubjectOptions *self, WeftSubject *subject, GError **e
   if (self->rank != NULL)
     return weft_fail (error, WEFT_ERROR_USAGE,
                       _ ("--rank is for profiles. For a trace, use --filter rank=%s"), self->rank);
+  if (self->region != NULL || self->against != NULL)
+    return weft_fail (error, WEFT_ERROR_USAGE,
+                      _ ("--region and --against are for profiles of several runs"));
   if (!find_counter (trace, self->metric, &quantity.amount, error)
       || !find_counter (trace, self->per, &quantity.per, error))
     return FALSE;

@@ -21,6 +21,8 @@ weft_describe_frame (const WeftCallTree *tree, guint32 frame)
 
   if (isnan (info->total))
     return isnan (info->own) ? NULL : g_steal_pointer (&own);
+  if (isnan (info->own))
+    return g_steal_pointer (&total);
 
   /* Translators: an amount with the calls inside, and without them. */
   return g_strdup_printf (_ ("%s, self %s"), total, own);

@@ -53,6 +53,8 @@ measure (WeftProfile *profile, guint32 metric, guint32 part, double *outside)
           self->total = value;
           self->own = MAX (value - self->children, 0);
         }
+      if (weft_metric_has_only_totals (weft_profile_get_metric (profile, metric)))
+        self->own = NAN;
       self->width = MAX (or_zero (self->total), self->children_width);
 
       if (node != WEFT_PROFILE_ROOT)

@@ -34,6 +34,15 @@ typedef struct
   WeftFold fold;
 } WeftMetric;
 
+/* The least or the greatest totals of a call and of its children are those of different ranks, so
+ * their difference is nobody's own amount. */
+static inline gboolean
+weft_metric_has_only_totals (const WeftMetric *self)
+{
+  return self->scope == WEFT_METRIC_INCLUSIVE
+         && (self->fold == WEFT_FOLD_LEAST || self->fold == WEFT_FOLD_GREATEST);
+}
+
 /**
  * WeftProfileNode:
  *

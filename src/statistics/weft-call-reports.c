@@ -70,6 +70,8 @@ start_table (WeftReport *report, const WeftCallStats *stats, guint wanted)
     wanted &= ~(1U << COLUMN_CALLS | SINGLE_CALLS);
   if (stats->is_quotient)
     wanted &= ~(1U << COLUMN_OWN_SHARE | 1U << COLUMN_TOTAL_SHARE | SINGLE_CALLS | SPREAD);
+  if (stats->has_only_totals)
+    wanted &= ~COLUMNS (COLUMN_OWN, COLUMN_OWN_SHARE);
   if (!stats->has_calls && stats->shares.length == 0)
     wanted &= ~SPREAD;
 

@@ -124,6 +124,7 @@ read_profile (WeftCallStats *self, const WeftSubject *subject, WeftProfile *prof
 
   self->tree = weft_call_tree_new (profile, subject->metric, subject->part);
   self->nodes = weft_profile_get_nodes (profile, &self->n_nodes);
+  self->has_only_totals = weft_metric_has_only_totals (metric);
   self->tallies = g_new (WeftTally, self->n_nodes);
   for (guint32 node = 0; node < self->n_nodes; node++)
     self->tallies[node] = WEFT_TALLY_NONE;
@@ -260,6 +261,9 @@ compare_functions (gconstpointer a, gconstpointer b)
 {
   const WeftTally *first = &((const WeftFunction *) a)->tally;
   const WeftTally *second = &((const WeftFunction *) b)->tally;
+
+  if (isnan (first->own) && isnan (second->own))
+    return WEFT_COMPARE (second->total, first->total);
 
   return WEFT_COMPARE (second->own, first->own);
 }

@@ -71,6 +71,7 @@ typedef struct
   guint32 depth_limit;
   WeftUnit unit;
   gboolean has_calls;
+  gboolean has_only_totals;
   gboolean is_quotient;
 } WeftCallStats;
 

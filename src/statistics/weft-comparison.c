@@ -11,6 +11,8 @@
 #include "util/weft-error.h"
 #include "util/weft-key-table.h"
 
+#define TOTAL_CHANGE_COLUMN 4
+
 typedef enum
 {
   BEFORE,
@@ -111,6 +113,12 @@ has_calls (const Comparison *self)
   return self->stats[BEFORE]->has_calls && self->stats[AFTER]->has_calls;
 }
 
+static gboolean
+has_only_totals (const Comparison *self)
+{
+  return self->stats[BEFORE]->has_only_totals || self->stats[AFTER]->has_only_totals;
+}
+
 static void
 add_columns (WeftReport *report, const Comparison *self)
 {
@@ -129,7 +137,7 @@ add_columns (WeftReport *report, const Comparison *self)
       _weft_report_add_column (report, "calls_before", _ ("Calls Before"), WEFT_UNIT_PLAIN);
       _weft_report_add_column (report, "calls_after", _ ("Calls After"), WEFT_UNIT_PLAIN);
     }
-  report->value_column = 1;
+  report->value_column = has_only_totals (self) ? TOTAL_CHANGE_COLUMN : 1;
 
   for (guint i = 0; i < weft_table_get_n_columns (report->table); i++)
     if (strstr (weft_table_get_column (report->table, i)->key, "_change") != NULL)
@@ -140,6 +148,15 @@ static double
 get_own_change (const Change *change)
 {
   return change->sides[AFTER].own - change->sides[BEFORE].own;
+}
+
+/* What ranks and colours a row. */
+static double
+get_main_change (const Change *change)
+{
+  double own = get_own_change (change);
+
+  return isnan (own) ? change->sides[AFTER].total - change->sides[BEFORE].total : own;
 }
 
 static void
@@ -169,7 +186,7 @@ add_row (WeftReport *report, const Comparison *self, guint32 parent, const Chang
 static int
 compare_changes (gconstpointer a, gconstpointer b)
 {
-  return WEFT_COMPARE (fabs (get_own_change (b)), fabs (get_own_change (a)));
+  return WEFT_COMPARE (fabs (get_main_change (b)), fabs (get_main_change (a)));
 }
 
 gboolean
@@ -233,9 +250,11 @@ lay_out_changes (const Comparison *self)
 
   weft_profile_add_part (self->profile, "", WEFT_NONE);
   weft_profile_add_metric (
-      self->profile, &(WeftMetric){ .name = weft_catalog_add_string (catalog, _ ("Self Change")),
-                                    .nanoseconds = nanoseconds,
-                                    .scope = WEFT_METRIC_PLAIN });
+      self->profile,
+      &(WeftMetric){ .name = weft_catalog_add_string (
+                         catalog, has_only_totals (self) ? _ ("Total Change") : _ ("Self Change")),
+                     .nanoseconds = nanoseconds,
+                     .scope = WEFT_METRIC_PLAIN });
   weft_profile_add_metric (
       self->profile, &(WeftMetric){ .name = weft_catalog_add_string (catalog, _ ("Total After")),
                                     .nanoseconds = nanoseconds,
@@ -244,7 +263,7 @@ lay_out_changes (const Comparison *self)
     {
       const Change *change = &g_array_index (self->changes, Change, node);
 
-      weft_profile_add_value (self->profile, 0, 0, node, get_own_change (change));
+      weft_profile_add_value (self->profile, 0, 0, node, get_main_change (change));
       weft_profile_add_value (self->profile, 1, 0, node, change->sides[AFTER].total);
     }
 

@@ -125,7 +125,11 @@ read_track (const WeftSubject *subject, WeftLaneId id, guint32 series)
     {
       guint bit = 1U << weft_name_id_get_category (weft_track_get_name (track, edge));
 
-      if ((bit & (kernels | COPIES)) != 0)
+      if ((bit & (kernels | COPIES)) != 0
+          && (subject->filter == NULL
+              || weft_criteria_accepts_call (
+                  subject->filter, weft_track_get_name (track, edge),
+                  (WeftRef){ WEFT_REF_SPAN, id, series, weft_track_find_innermost (track, edge) })))
         append_range (
             (bit & COPIES) != 0 ? &activity.copies : &activity.kernels,
             (WeftRange){

@@ -52,9 +52,7 @@ weft_subject_clear (WeftSubject *self)
 WeftProfile *
 weft_subject_get_profile (const WeftSubject *self)
 {
-  g_autoptr (GPtrArray) profiles = weft_trace_dup_attachments (self->trace, WEFT_TYPE_PROFILE);
-
-  return self->profile < profiles->len ? profiles->pdata[self->profile] : NULL;
+  return weft_trace_get_attachment (self->trace, WEFT_TYPE_PROFILE, self->profile);
 }
 
 /* A detail takes the place of its lane only where that has no calls, or is filtered out. */

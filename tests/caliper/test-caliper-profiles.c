@@ -186,7 +186,8 @@ test_flame (void)
                       weft_palette_get (FALSE),
                       { .width = 400, .height = 100, .row_height = 10 },
                       WEFT_NONE,
-                      WEFT_NONE };
+                      WEFT_NONE,
+                      trace };
   guint n_hits = 0;
 
   for (guint32 frame = 1; frame < tree->n_frames; frame++)

@@ -1,3 +1,4 @@
 programs = {
+  'answers': {},
   'commands': {},
 }

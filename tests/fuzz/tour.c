@@ -175,7 +175,7 @@ static void
 paint_report (WeftReport *report)
 {
   WeftFlame flame = { report->tree, weft_palette_get (FALSE), .selected = WEFT_NONE,
-                      .hovered = WEFT_NONE };
+                      .hovered = WEFT_NONE, .trace = report->trace };
   WeftChart chart = WEFT_CHART_INIT;
 
   chart.report = report;

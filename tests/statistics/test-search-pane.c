@@ -207,12 +207,36 @@ test_later_version (void)
   weft_test_window_close (window);
 }
 
+/* The list has a message under its send. */
+static void
+test_selection_stays (void)
+{
+  WeftWindow *window = weft_test_window_open (TRACE);
+  WeftSession *session = weft_test_window_get_session (window);
+  WeftEndpointRef send;
+  WeftRef receive;
+
+  search (window, "sender=2", "8 events");
+  weft_test_input (GTK_WIDGET (window), "key Return Return");
+  send = (WeftEndpointRef){ weft_session_get_selection (session).owner,
+                            weft_session_get_selection (session).index };
+  receive = weft_endpoint_to_ref (weft_trace_get_partner (weft_session_get_trace (session), send));
+  weft_test_input (GTK_WIDGET (window), "key ctrl+shift+g");
+
+  weft_session_select (session, receive);
+  weft_test_wait_for_frame (GTK_WIDGET (window));
+  g_assert_true (weft_ref_equal (weft_session_get_selection (session), receive));
+
+  weft_test_window_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
   weft_test_window_init (&argc, &argv);
 
   g_test_add_func ("/search-pane/search", test_search);
+  g_test_add_func ("/search-pane/selection-stays", test_selection_stays);
   g_test_add_func ("/search-pane/filter", test_filter);
   g_test_add_func ("/search-pane/logical-filter", test_logical_filter);
   g_test_add_func ("/search-pane/bookmarks", test_bookmarks);

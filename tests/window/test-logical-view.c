@@ -66,6 +66,27 @@ test_cones_and_order (void)
   weft_test_window_close (window);
 }
 
+static void
+test_narrow_window (void)
+{
+  WeftWindow *window = weft_test_window_open (LATE);
+  GtkWidget *canvas;
+  graphene_rect_t bounds;
+
+  weft_test_input (GTK_WIDGET (window), "key alt+2");
+  canvas = GTK_WIDGET (get_lane_canvas (window, "logical"));
+  gtk_window_set_default_size (GTK_WINDOW (window), 900, 700);
+  weft_test_wait_for (gtk_widget_get_width (GTK_WIDGET (window)) <= 900);
+  weft_test_wait_for_frame (canvas);
+
+  g_assert_true (
+      gtk_widget_compute_bounds (weft_test_find_label (window, "Lateness"), canvas, &bounds));
+  g_assert_cmpfloat (bounds.origin.x + bounds.size.width, <=, gtk_widget_get_width (canvas));
+  g_assert_cmpfloat (bounds.origin.y + bounds.size.height, <=, 0);
+
+  weft_test_window_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -73,6 +94,7 @@ main (int argc, char **argv)
 
   g_test_add_func ("/logical/find-the-delay", test_find_the_delay);
   g_test_add_func ("/logical/cones-and-order", test_cones_and_order);
+  g_test_add_func ("/logical/narrow-window", test_narrow_window);
 
   return weft_test_window_run ();
 }

@@ -170,7 +170,7 @@ static void
 weft_filter_popover_dispose (GObject *object)
 {
   gtk_widget_dispose_template (GTK_WIDGET (object), WEFT_TYPE_FILTER_POPOVER);
-  g_clear_object (&WEFT_FILTER_POPOVER (object)->browser);
+  g_clear_weak_pointer (&WEFT_FILTER_POPOVER (object)->browser);
 
   G_OBJECT_CLASS (weft_filter_popover_parent_class)->dispose (object);
 }
@@ -203,7 +203,7 @@ weft_filter_popover_init (WeftFilterPopover *self)
 void
 weft_filter_popover_set_browser (WeftFilterPopover *self, WeftGraphBrowser *browser)
 {
-  self->browser = g_object_ref (browser);
+  g_set_weak_pointer (&self->browser, browser);
   g_signal_connect_object (browser, "scene-changed", G_CALLBACK (count_effects), self,
                            G_CONNECT_SWAPPED);
 }

@@ -149,6 +149,29 @@ get_row (WeftOutlinePane *self, guint index)
   return &g_array_index (self->rows, WeftOutlineRow, index);
 }
 
+/* A sentence or a qualified name ends with what sets it apart, and a single word starts so. In
+ * "Before phase a.b.Inlining", the first and the last word both do. */
+static PangoEllipsizeMode
+shorten (char **name)
+{
+  static GRegex *wordy;
+  g_autofree char *whole = *name;
+  g_autoptr (GMatchInfo) match = NULL;
+
+  if (wordy == NULL)
+    wordy = g_regex_new ("^(\\w+) (?:sub)?phase (?:[\\w.]+\\.)?(.+)", G_REGEX_RAW, 0, NULL);
+
+  if (g_regex_match (wordy, whole, 0, &match))
+    {
+      *name = g_match_info_expand_references (match, "\\1 \\2", NULL);
+      return PANGO_ELLIPSIZE_END;
+    }
+
+  *name = g_steal_pointer (&whole);
+
+  return strpbrk (*name, " .") != NULL ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END;
+}
+
 static void
 fill_line (gpointer owner, guint index, WeftListLine *line)
 {
@@ -168,8 +191,7 @@ fill_line (gpointer owner, guint index, WeftListLine *line)
 
   graph = weft_graph_set_get_graph (set, row->ref.owner);
   line->text = weft_graph_set_dup_short_name (set, graph);
-  /* A sentence or a qualified name ends with what sets it apart, and a single word starts so. */
-  line->cut = strpbrk (line->text, " .") != NULL ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END;
+  line->cut = shorten (&line->text);
   line->note = weft_format_count (graph->n_nodes);
   line->is_dim = weft_graph_set_is_unchanged (set, graph->id);
   if (graph->previous != WEFT_NONE && !line->is_dim)

@@ -30,6 +30,9 @@ weft_choices_new (void)
   g_object_set_data_full (G_OBJECT (self), "weft-values",
                           g_array_new (FALSE, FALSE, sizeof (guint32)),
                           (GDestroyNotify) g_array_unref);
+  g_object_set_data_full (G_OBJECT (self), "weft-labels",
+                          g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+                          (GDestroyNotify) g_hash_table_unref);
 
   return self;
 }
@@ -40,15 +43,18 @@ weft_choices_add (GtkStringList *self, const char *text, guint32 value)
   g_autofree char *printable = weft_format_printable (text);
   glong length = g_utf8_strlen (printable, -1);
   g_autofree char *start = g_utf8_substring (printable, 0, MIN (length, MOST_CHARACTERS / 2));
+  char *label =
+      length <= MOST_CHARACTERS
+          ? g_strdup (printable)
+          : g_strconcat (start, "…",
+                         g_utf8_offset_to_pointer (printable, length - MOST_CHARACTERS / 2), NULL);
 
+  /* A choice is known by its label, so one that is taken is not shortened. */
+  gtk_string_list_append (
+      self, g_hash_table_add (g_object_get_data (G_OBJECT (self), "weft-labels"), label)
+                ? label
+                : printable);
   g_array_append_val (g_object_get_data (G_OBJECT (self), "weft-values"), value);
-  if (length <= MOST_CHARACTERS)
-    gtk_string_list_append (self, printable);
-  else
-    gtk_string_list_take (
-        self,
-        g_strconcat (start, "…", g_utf8_offset_to_pointer (printable, length - MOST_CHARACTERS / 2),
-                     NULL));
 }
 
 /**

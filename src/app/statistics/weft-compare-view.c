@@ -131,6 +131,10 @@ weft_compare_view_choose (WeftReportView *view, WeftSubject *subject)
     }
   else if (!fill_subjects (self, subject))
     weft_report_view_show_message (view, _ ("The baseline does not have this metric"));
+  else if (subject->filter != NULL
+           && (subject->profile == WEFT_NONE) != (subject->baseline->profile == WEFT_NONE))
+    weft_report_view_show_message (
+        view, _ ("A profile cannot be filtered. Clear the filter to compare with it"));
   else if ((kind =
                 weft_report_kind_find (page == PAGE_TREE ? "tree" : "functions", subject, &error))
            == NULL)

@@ -279,6 +279,7 @@ weft_flame_canvas_set_report (WeftFlameCanvas *self, WeftReport *report)
 
   self->report = weft_report_ref (report);
   self->flame.tree = report->tree;
+  self->flame.trace = report->trace;
   weft_viewport_show_all (&self->flame.viewport, WEFT_FLAME_EXTENT);
   clamp_view (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -299,6 +300,7 @@ static void
 free_flame (gpointer flame)
 {
   weft_call_tree_unref (((WeftFlame *) flame)->tree);
+  g_object_unref (((WeftFlame *) flame)->trace);
   g_free (flame);
 }
 
@@ -313,6 +315,7 @@ weft_flame_canvas_prepare_picture (WeftFlameCanvas *self, WeftPicture *picture)
 
   copy = g_memdup2 (&self->flame, sizeof *copy);
   weft_call_tree_ref (copy->tree);
+  g_object_ref (copy->trace);
   copy->palette = weft_canvas_get_palette (WEFT_CANVAS (self));
   copy->selected = copy->hovered = WEFT_NONE;
 

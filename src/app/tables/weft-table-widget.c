@@ -389,23 +389,32 @@ find_position (WeftTableWidget *self, guint32 row)
   return position;
 }
 
+/* The session keeps its own selection. */
+static void
+mark_position (WeftTableWidget *self, guint position)
+{
+  GtkSelectionModel *selection = gtk_column_view_get_model (self->view);
+
+  g_signal_handlers_block_by_func (selection, on_selected, self);
+  gtk_single_selection_set_selected (GTK_SINGLE_SELECTION (selection), position);
+  g_signal_handlers_unblock_by_func (selection, on_selected, self);
+}
+
 /* Selects @row and scrolls to it. If it is folded away, or is %WEFT_NONE, no row is selected. */
 void
 weft_table_widget_show_row (WeftTableWidget *self, guint32 row)
 {
-  GtkSingleSelection *selection = GTK_SINGLE_SELECTION (gtk_column_view_get_model (self->view));
   guint position;
 
-  if (selection == NULL)
+  if (gtk_column_view_get_model (self->view) == NULL)
     return;
 
   position = find_position (self, row);
-  gtk_single_selection_set_selected (selection, position);
-
+  mark_position (self, position);
   scroll_to (self, position);
 }
 
-/* Likewise, but the row comes to the middle, and the session keeps its own selection. */
+/* Likewise, but the row comes to the middle. */
 void
 weft_table_widget_centre_row (WeftTableWidget *self, guint32 row)
 {
@@ -416,9 +425,7 @@ weft_table_widget_centre_row (WeftTableWidget *self, guint32 row)
   if (position == GTK_INVALID_LIST_POSITION)
     return;
 
-  g_signal_handlers_block_by_func (selection, on_selected, self);
-  gtk_single_selection_set_selected (GTK_SINGLE_SELECTION (selection), position);
-  g_signal_handlers_unblock_by_func (selection, on_selected, self);
+  mark_position (self, position);
   gtk_adjustment_set_value (adjustment,
                             gtk_adjustment_get_upper (adjustment) * (position + 0.5)
                                     / g_list_model_get_n_items (G_LIST_MODEL (selection))

@@ -6,5 +6,6 @@ app_sources += files(
   'weft-line-row.c',
   'weft-menu.c',
   'weft-switches.c',
+  'weft-toolbar.c',
   'weft-view.c',
 )

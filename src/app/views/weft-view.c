@@ -6,6 +6,7 @@
 
 #include "app/base/weft-files.h"
 #include "app/views/weft-focus.h"
+#include "app/views/weft-toolbar.h"
 
 typedef struct
 {
@@ -98,6 +99,8 @@ static void
 weft_view_class_init (WeftViewClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  g_type_ensure (WEFT_TYPE_TOOLBAR);
 
   object_class->finalize = weft_view_finalize;
   object_class->get_property = weft_view_get_property;

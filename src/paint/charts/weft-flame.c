@@ -210,8 +210,9 @@ weft_flame_paint_legend (const WeftFlame *self, cairo_t *cr, WeftText *text)
     {
       for (WeftCategory category = 1; category < WEFT_N_CATEGORIES; category++)
         if (tree->categories & 1 << category)
-          entries[count++] = (WeftLegendEntry){ .colour = self->palette->categories[category],
-                                                .label = weft_category_get_label (category) };
+          entries[count++] =
+              (WeftLegendEntry){ .colour = self->palette->categories[category],
+                                 .label = weft_trace_get_category_label (self->trace, category) };
     }
   else if (tree->least <= tree->greatest)
     {

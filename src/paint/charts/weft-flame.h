@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/weft-call-tree.h"
+#include "model/weft-trace.h"
 #include "paint/lanes/weft-viewport.h"
 #include "paint/weft-text.h"
 
@@ -14,6 +15,7 @@ G_BEGIN_DECLS
  * WeftFlame:
  * @selected: a frame, or %WEFT_NONE
  * @hovered: likewise
+ * @trace: names the categories
  *
  * All that a flame graph depends on. The root is at the top, as in the call stacks of a timeline.
  */
@@ -24,6 +26,7 @@ typedef struct
   WeftViewport viewport;
   guint32 selected;
   guint32 hovered;
+  WeftTrace *trace;
 } WeftFlame;
 
 void weft_flame_paint (const WeftFlame *self, cairo_t *cr, WeftText *text);

@@ -335,18 +335,23 @@ weft_figure_paint (cairo_t *cr, int width, int height, gpointer figure)
   g_auto (WeftPlot) plot = { 0 };
   WeftScene scene = self->scene;
   double left = weft_figure_measure_labels (&scene, text, width);
+  double cut = self->hides_overview ? WEFT_OVERVIEW_HEIGHT : 0;
   WeftScene whole;
 
   scene.is_exported = TRUE;
-  weft_figure_set_size (&scene, width, height, left);
+  weft_figure_set_size (&scene, width, height + cut, left);
   if (scene.viewport.row_height == 0)
     scene.viewport.row_height = weft_figure_get_fitting_row_height (&scene);
 
+  cairo_translate (cr, 0, -cut);
   weft_paint_corner (cr, text, &scene, left);
   cairo_translate (cr, left, 0);
-  whole = weft_scene_get_overview (&scene);
-  weft_plotter_paint_overview (plotter, &whole, cr, &plot);
-  weft_paint_overview_window (cr, &scene);
+  if (!self->hides_overview)
+    {
+      whole = weft_scene_get_overview (&scene);
+      weft_plotter_paint_overview (plotter, &whole, cr, &plot);
+      weft_paint_overview_window (cr, &scene);
+    }
   cairo_translate (cr, 0, WEFT_OVERVIEW_HEIGHT);
   weft_paint_ruler (cr, text, &scene, NULL);
   cairo_translate (cr, 0, WEFT_RULER_HEIGHT);

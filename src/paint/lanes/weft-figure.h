@@ -47,6 +47,7 @@ typedef struct
 {
   WeftScene scene;
   WeftRef selection;
+  gboolean hides_overview;
 } WeftFigure;
 
 void weft_figure_paint (cairo_t *cr, int width, int height, gpointer figure);

@@ -74,6 +74,13 @@ pick_arrow (const WeftScene *self, const WeftPlot *plot, double x, double y)
                                    : nearest->endpoint);
 }
 
+static gboolean
+passes_filter (const WeftScene *self, WeftRef call)
+{
+  return weft_criteria_accepts_call (weft_scene_get_filter (self),
+                                     weft_trace_get_name (self->trace, call), call);
+}
+
 static WeftRef
 pick_instant (const WeftScene *self, const WeftRow *row, double x)
 {
@@ -87,7 +94,8 @@ pick_instant (const WeftScene *self, const WeftRow *row, double x)
                                              : find_nearest (self, lane, instants->times,
                                                              instants->count, x, POINT_REACH);
 
-      if (nearest != WEFT_NONE)
+      if (nearest != WEFT_NONE
+          && passes_filter (self, (WeftRef){ WEFT_REF_INSTANT, lane, 0, nearest }))
         return (WeftRef){ WEFT_REF_INSTANT, lane, 0, nearest };
     }
 
@@ -114,7 +122,7 @@ pick_span (const WeftScene *self, WeftLaneId lane, guint32 series, guint level, 
                      : level == 0               ? weft_track_find_innermost (track, edges[i])
                                   : weft_track_find_open_span (track, edges[i], level);
 
-      if (span != WEFT_NONE)
+      if (span != WEFT_NONE && passes_filter (self, (WeftRef){ WEFT_REF_SPAN, lane, series, span }))
         return (WeftRef){ WEFT_REF_SPAN, lane, series, span };
     }
 
