@@ -146,6 +146,7 @@ click_around (Bench *self, gboolean waits_for_cone)
   WeftSession *session = weft_canvas_get_session (self->canvas);
   WeftCausality *causality = weft_causality_for_session (session);
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  guint n_events = 0;
 
   g_object_set (causality, "shows-cones", waits_for_cone, NULL);
   weft_canvas_fit (self->canvas, (WeftRef){ 0 });
@@ -164,6 +165,7 @@ click_around (Bench *self, gboolean waits_for_cone)
                 ->pick (self->canvas, g_rand_double_range (random, 300, 1400),
                         WEFT_PLOT_TOP + g_rand_double_range (random, 0, 400));
       weft_session_select (session, ref);
+      n_events += weft_ref_is_event (ref);
 
       if (!waits_for_cone)
         {
@@ -179,6 +181,8 @@ click_around (Bench *self, gboolean waits_for_cone)
           samples_add (self->cones, g_get_monotonic_time () - start);
         }
     }
+
+  g_assert_cmpuint (n_events, >, 0);
 }
 
 static Frames
@@ -249,14 +253,14 @@ main (int argc, char **argv)
   frame_timer_init (&self.timer, GTK_WIDGET (self.canvas));
 
   sweep_scales (&self);
-  click_around (&self, FALSE);
-  if (argc > 3)
-    click_around (&self, TRUE);
-  g_object_set (weft_causality_for_session (weft_canvas_get_session (self.canvas)), "shows-cones",
-                FALSE, NULL);
   weft_canvas_fit (self.canvas, (WeftRef){ 0 });
   sweep_heights (&self);
   regroup (&self);
+
+  /* Only now are the lanes sure to be unfolded, so that there are events to click. */
+  click_around (&self, FALSE);
+  if (argc > 3)
+    click_around (&self, TRUE);
   print_results (&self);
 
   return 0;

@@ -54,9 +54,8 @@ is_our_fault (const char *domain, GLogLevelFlags level, const char *message, gpo
   /* The place that a popover points at is on no monitor, or has not been laid out yet. */
   return !g_str_has_prefix (message, "gdk_monitor_get_geometry: ")
          && strstr (message, "attempt to allocate GtkPopoverContent ") == NULL
-         /* A scrollbar is drawn once with its old size, after its adjustment changed in a layout.
-          */
-         && !g_str_has_prefix (message, "Trying to snapshot GtkGizmo ")
+         /* The wheel turns over a list whose new rows have no height yet. */
+         && strstr (message, " failed to scroll to given position") == NULL
          /* A timer looks for the pointer in a popover that is gone. */
          && !g_str_has_prefix (message, "gdk_surface_get_device_position: ")
          && !g_str_has_prefix (message, "_gtk_widget_find_at_coords: ");
@@ -369,6 +368,22 @@ test_closing_in_a_drag (void)
   assert_all_freed ();
 }
 
+static void
+test_hiding_the_focus (void)
+{
+  WeftWindow *window = weft_test_window_open ("tests/fixtures/igv-xml/c2-loop.xml");
+
+  weft_test_input (GTK_WIDGET (window), "key ctrl+f");
+  g_assert_true (GTK_IS_TEXT (gtk_window_get_focus (GTK_WINDOW (window))));
+  watch_window (window);
+  gtk_widget_activate_action (gtk_window_get_focus (GTK_WINDOW (window)), "graph.inspect", "s",
+                              "search");
+  weft_test_wait_for_frame (GTK_WIDGET (window));
+  g_assert_true (WEFT_IS_CANVAS (gtk_window_get_focus (GTK_WINDOW (window))));
+  weft_test_window_close (window);
+  assert_all_freed ();
+}
+
 int
 main (int argc, char **argv)
 {
@@ -383,6 +398,7 @@ main (int argc, char **argv)
   for (gsize i = 0; i < G_N_ELEMENTS (withheld); i++)
     g_action_map_remove_action (G_ACTION_MAP (g_application_get_default ()), withheld[i]);
 
+  g_test_add_func ("/random-input/hiding-the-focus", test_hiding_the_focus);
   for (gsize i = 0; i < G_N_ELEMENTS (inputs); i++)
     {
       g_autofree char *name = g_strconcat ("/random-input", strrchr (inputs[i], '/'), NULL);
@@ -390,6 +406,7 @@ main (int argc, char **argv)
       g_test_add_data_func (name, inputs[i], test_input);
     }
   g_test_add_func ("/random-input/closing-in-a-drag", test_closing_in_a_drag);
+
   g_test_add_func ("/random-input/interruptions", test_interruptions);
 
   return weft_test_window_run ();

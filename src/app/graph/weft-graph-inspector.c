@@ -307,8 +307,8 @@ weft_graph_inspector_set_property (GObject *object, guint id, const GValue *valu
     if (g_strcmp0 (page_names[i], g_value_get_string (value)) == 0)
       self->page = i;
 
-  gtk_widget_set_visible (GTK_WIDGET (self), self->page != WEFT_INSPECT_NOTHING);
-  gtk_widget_set_visible (self->search_controls, self->page == WEFT_INSPECT_SEARCH);
+  weft_pane_set_visible (GTK_WIDGET (self), self->page != WEFT_INSPECT_NOTHING);
+  weft_pane_set_visible (self->search_controls, self->page == WEFT_INSPECT_SEARCH);
   if (self->page == WEFT_INSPECT_SEARCH)
     gtk_widget_set_visible (gtk_widget_get_parent (self->search_controls), TRUE);
   ask (self);

@@ -164,16 +164,18 @@ dup_markup (const WeftFact *fact)
   return g_markup_escape_text (valid, -1);
 }
 
-/* Pango would not break "cali.caliper.version" at its dots, but before its last letter. */
+/* Pango would break "cali.caliper.version" or "edgeModificationCount" before its last letter. */
 static char *
 dup_breakable (const char *key)
 {
-  GString *text = g_string_new (key);
+  GString *text = g_string_new (NULL);
+  gboolean is_long = strlen (key) > LONGEST_UNBROKEN_KEY;
 
-  if (text->len > LONGEST_UNBROKEN_KEY)
+  for (const char *p = key; *p != '\0'; p++)
     {
-      g_string_replace (text, ".", ".\u200b", 0);
-      g_string_replace (text, "_", "_\u200b", 0);
+      g_string_append_c (text, *p);
+      if (is_long && (*p == '.' || *p == '_' || (g_ascii_islower (p[0]) && g_ascii_isupper (p[1]))))
+        g_string_append (text, "\u200b");
     }
 
   return g_string_free (text, FALSE);

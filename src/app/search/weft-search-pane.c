@@ -8,6 +8,7 @@
 #include "app/search/weft-event-list.h"
 #include "app/search/weft-finder.h"
 #include "app/views/weft-css.h"
+#include "app/views/weft-focus.h"
 #include "util/weft-format.h"
 
 struct _WeftSearchPane
@@ -105,7 +106,7 @@ on_previous (WeftSearchPane *self)
 static void
 on_close (WeftSearchPane *self)
 {
-  gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
+  weft_pane_set_visible (GTK_WIDGET (self), FALSE);
 }
 
 static void
