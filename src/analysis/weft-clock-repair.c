@@ -7,6 +7,13 @@
 #include "analysis/weft-clock-repair-private.h"
 #include "util/weft-format.h"
 
+static gboolean
+is_of_messages (WeftTrace *trace, const WeftChannel *channel)
+{
+  return weft_catalog_get_scope (weft_trace_get_catalog (trace), channel->scope)->kind
+         == WEFT_LINK_MESSAGE;
+}
+
 /* Whether anything but teams of threads ties the lane to others. */
 static gboolean
 has_constraints (WeftTrace *trace, WeftLaneId lane)
@@ -15,37 +22,94 @@ has_constraints (WeftTrace *trace, WeftLaneId lane)
 
   for (guint32 i = 0; i < endpoints->n_channels; i++)
     if (endpoints->channels[i].role != WEFT_ROLE_MEMBER
-        || weft_catalog_get_scope (weft_trace_get_catalog (trace), endpoints->channels[i].scope)
-                   ->kind
-               == WEFT_LINK_MESSAGE)
+        || is_of_messages (trace, &endpoints->channels[i]))
       return TRUE;
 
   return FALSE;
 }
 
-/* A lane with no constraints of its own keeps time with the lane of its process that drifted most.
- */
+/* What the links of a process say about its clocks. */
+typedef struct
+{
+  WeftLaneId leader;  /* the lane that drifted most */
+  WeftLaneId speaker; /* one that deals with other processes, or %WEFT_NONE */
+  gboolean has_threads;
+  gboolean needs_several_clocks;
+} Process;
+
+static void
+study_lane (WeftTrace *trace, WeftLaneId lane, Process *process)
+{
+  const WeftEndpoints *endpoints = &weft_trace_get_lane (trace, lane)->endpoints;
+  const WeftEndpointRef *partners = weft_trace_get_partners (trace, lane);
+  WeftLaneId own = weft_trace_get_lane_info (trace, lane)->process;
+  gboolean speaks = FALSE;
+
+  for (guint32 row = 0; row < endpoints->count; row++)
+    {
+      const WeftChannel *channel = weft_endpoints_get_channel (endpoints, row);
+      WeftEndpointRef other = partners[row];
+
+      if (channel->role == WEFT_ROLE_MEMBER)
+        speaks |= is_of_messages (trace, channel);
+      else if (weft_partner_is_endpoint (other)
+               && weft_trace_get_lane_info (trace, other.lane)->process != own)
+        speaks = TRUE;
+      else if (weft_partner_is_endpoint (other) && channel->role == WEFT_ROLE_RECEIVE)
+        process->needs_several_clocks |=
+            weft_trace_get_lane (trace, other.lane)->endpoints.times[other.row]
+            > endpoints->times[row];
+    }
+
+  process->needs_several_clocks |= speaks && process->speaker != WEFT_NONE;
+  if (speaks)
+    process->speaker = lane;
+}
+
+/* Threads that agree among themselves keep time with the one that deals with other processes. Else
+ * only a lane with no constraints of its own goes with another. */
+static WeftLaneId
+choose_clock (WeftTrace *trace, WeftLaneId lane, const Process *process)
+{
+  if (process->speaker != WEFT_NONE && !process->needs_several_clocks)
+    return process->speaker;
+
+  return has_constraints (trace, lane) ? lane : process->leader;
+}
+
 static void
 make_clocks (WeftTrace *trace, const WeftTime *shifts, WeftKnots *knots, WeftClock *clocks)
 {
   guint n_lanes = weft_trace_get_n_lanes (trace);
-  g_autofree WeftLaneId *leaders = g_new (WeftLaneId, n_lanes);
+  g_autofree Process *processes = g_new0 (Process, n_lanes);
+  gboolean has_drift = FALSE;
 
   for (WeftLaneId lane = 0; lane < n_lanes; lane++)
     {
-      WeftLaneId process = weft_trace_get_lane_info (trace, lane)->process;
+      WeftLaneId first = weft_trace_get_lane_info (trace, lane)->process;
 
+      has_drift |= knots[lane].recorded.length > 0;
       if (knots[lane].recorded.length == 0)
-        _weft_knots_add (&knots[lane], 0, shifts[process]);
-      if (lane == process || knots[lane].recorded.length > knots[leaders[process]].recorded.length)
-        leaders[process] = lane;
+        _weft_knots_add (&knots[lane], 0, shifts[first]);
+      if (lane == first)
+        processes[first] = (Process){ lane, WEFT_NONE, FALSE, FALSE };
+      else if (knots[lane].recorded.length > knots[processes[first].leader].recorded.length)
+        processes[first].leader = lane;
+      processes[first].has_threads |= lane != first;
+    }
+
+  for (WeftLaneId lane = 0; has_drift && lane < n_lanes; lane++)
+    {
+      WeftLaneId first = weft_trace_get_lane_info (trace, lane)->process;
+
+      if (processes[first].has_threads)
+        study_lane (trace, lane, &processes[first]);
     }
 
   for (WeftLaneId lane = 0; lane < n_lanes; lane++)
     {
-      const WeftKnots *own = &knots[has_constraints (trace, lane)
-                                        ? lane
-                                        : leaders[weft_trace_get_lane_info (trace, lane)->process]];
+      const WeftKnots *own = &knots[choose_clock (
+          trace, lane, &processes[weft_trace_get_lane_info (trace, lane)->process])];
 
       clocks[lane] = (WeftClock){ own->recorded.length, own->recorded.data, own->drawn.data };
     }

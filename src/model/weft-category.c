@@ -28,6 +28,24 @@ weft_category_get_label (WeftCategory category)
   return _ (weft_category_get_name (category));
 }
 
+/* Among the calls of OpenMP and of threads, tells those that only wait. */
+WeftCategory
+weft_category_refine (WeftCategory category, const char *function)
+{
+  static const char *const waits[] = { "barrier",        "taskwait",   "pthread_join", "cond_wait",
+                                       "cond_timedwait", "mutex_lock", "omp_set_lock" };
+
+  if ((category != WEFT_CATEGORY_OPENMP && category != WEFT_CATEGORY_THREADS)
+      || g_str_has_suffix (function, "_init") || g_str_has_suffix (function, "_destroy"))
+    return category;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (waits); i++)
+    if (strstr (function, waits[i]) != NULL)
+      return WEFT_CATEGORY_WAITING;
+
+  return category;
+}
+
 /**
  * weft_category_guess:
  *
@@ -66,7 +84,7 @@ weft_category_guess (const char *function)
   /* Fortran compilers change the case of a name. */
   for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
     if (g_ascii_strncasecmp (function, prefixes[i].prefix, strlen (prefixes[i].prefix)) == 0)
-      return prefixes[i].category;
+      return weft_category_refine (prefixes[i].category, function);
 
   return WEFT_CATEGORY_COMPUTATION;
 }

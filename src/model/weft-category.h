@@ -38,6 +38,7 @@ typedef enum
 
 const char *weft_category_get_name (WeftCategory category);
 const char *weft_category_get_label (WeftCategory category);
+WeftCategory weft_category_refine (WeftCategory category, const char *function);
 WeftCategory weft_category_guess (const char *function);
 
 G_END_DECLS

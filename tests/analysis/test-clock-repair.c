@@ -161,6 +161,44 @@ test_recordings (void)
     }
 }
 
+/* Two ranks play ping-pong while the clock of the second falls behind. Its worker only takes a
+ * lock. */
+static void
+test_threads_drift_together (void)
+{
+  g_autoptr (WeftBuilder) builder = weft_builder_new ("");
+  WeftCatalog *catalog = weft_builder_get_catalog (builder);
+  WeftScopeId world = weft_catalog_add_scope (catalog, &(WeftScope){ .kind = WEFT_LINK_MESSAGE });
+  WeftScopeId lock = weft_catalog_add_scope (catalog, &(WeftScope){ .kind = WEFT_LINK_LOCK });
+  WeftLaneInfo info = WEFT_LANE_INFO_INIT;
+  g_autoptr (WeftTrace) recorded = NULL;
+  g_autoptr (WeftTrace) repaired = NULL;
+  WeftLaneBuilder *lanes[3];
+
+  for (guint i = 0; i < G_N_ELEMENTS (lanes); i++)
+    {
+      if (i < 2)
+        info.group = weft_builder_add_lane_group (
+            builder, &(WeftLaneGroup){ 0, WEFT_LANE_GROUP_PROCESS, WEFT_NONE, 0 });
+      lanes[i] = weft_builder_open_lane (builder, weft_builder_add_lane (builder, &info));
+    }
+
+  weft_lane_builder_link (lanes[1], 0, lanes[2], 1, lock, 0);
+  for (WeftTime round = 1; round <= 100; round++)
+    {
+      weft_lane_builder_link (lanes[0], 1000 * round, lanes[1], 990 * round + 10, world, 2 * round);
+      weft_lane_builder_link (lanes[1], 990 * round + 20, lanes[0], 1000 * round + 30, world,
+                              2 * round + 1);
+    }
+  recorded = weft_builder_finish (builder, NULL);
+  repaired = weft_repair_clocks (recorded);
+
+  assert_consistent (repaired);
+  g_assert_cmpint (weft_clock_to_drawn (weft_trace_get_clock (repaired, 1), 90000), >, 90500);
+  g_assert_cmpint (weft_clock_to_drawn (weft_trace_get_clock (repaired, 2), 90000), ==,
+                   weft_clock_to_drawn (weft_trace_get_clock (repaired, 1), 90000));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -171,6 +209,7 @@ main (int argc, char **argv)
   g_test_add_func ("/clock-repair/drift", test_drift);
   g_test_add_func ("/clock-repair/crowded-tick", test_crowded_tick);
   g_test_add_func ("/clock-repair/recordings", test_recordings);
+  g_test_add_func ("/clock-repair/threads-drift-together", test_threads_drift_together);
 
   return g_test_run ();
 }

@@ -386,6 +386,19 @@ test_damage (void)
     }
 }
 
+/* A rank that is to get nothing may leave before another has come. */
+static void
+test_varying_counts (void)
+{
+  g_autofree char *path =
+      write_stream ("alltoallv.cali",
+                    "mpi.rank=0 mpi.function=MPI_Alltoallv mpi.coll.type=2 time.offset.ns=10\n");
+  g_autoptr (WeftTrace) trace = weft_test_load (path);
+
+  g_assert_cmpuint (weft_trace_get_n_collectives (trace), ==, 1);
+  g_assert_cmpint (weft_trace_get_collective (trace, 0).pattern, ==, WEFT_PATTERN_LOCAL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -405,6 +418,7 @@ main (int argc, char **argv)
   g_test_add_func ("/caliper/several-files", test_several_files);
   g_test_add_func ("/caliper/as-people-save-it", test_as_people_save_it);
   g_test_add_func ("/caliper/damage", test_damage);
+  g_test_add_func ("/caliper/varying-counts", test_varying_counts);
 
   return g_test_run ();
 }

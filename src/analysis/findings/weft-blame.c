@@ -278,6 +278,17 @@ choose_fault (const WeftLaneStops *lane, guint32 stop, const Bill *bill)
 }
 
 static void
+charge_late_start (Audit *self, Bill *bill, WeftLaneId id)
+{
+  WeftTime lateness = self->waits->lanes[id].begin - bill->stop->begin;
+  WeftTime amount = MIN (lateness, bill->left);
+
+  if (amount > 0 && weft_lane_is_rank (self->waits->trace, id))
+    charge (self, bill, ensure_account (self, id, 0, WEFT_FAULT_START), amount,
+            &(WeftToll){ amount, lateness, 0, bill->stop->kind });
+}
+
+static void
 charge_work (Audit *self, Bill *bill)
 {
   WeftLaneId id = bill->stop->cause;
@@ -301,6 +312,8 @@ charge_work (Audit *self, Bill *bill)
         charge (self, bill, ensure_account (self, id, stop, fault), work,
                 &(WeftToll){ work, 0, stop, bill->stop->kind });
 
+      if (stop == 0)
+        charge_late_start (self, bill, id);
       if (stop == 0 || lane->stops[stop - 1].end <= bill->stop->begin)
         return;
 
@@ -314,18 +327,6 @@ charge_work (Audit *self, Bill *bill)
       stop = before->cause_stop;
       fault = choose_fault (&self->waits->lanes[id], stop, bill);
     }
-}
-
-static void
-charge_late_start (Audit *self, Bill *bill)
-{
-  WeftLaneId id = bill->stop->cause;
-  WeftTime lateness = self->waits->lanes[id].begin - bill->stop->begin;
-  WeftTime amount = MIN (lateness, bill->left);
-
-  if (amount > 0 && weft_lane_is_rank (self->waits->trace, id))
-    charge (self, bill, ensure_account (self, id, 0, WEFT_FAULT_START), amount,
-            &(WeftToll){ amount, lateness, 0, bill->stop->kind });
 }
 
 /* The stretch of the stop has been added, and so has its cause's, unless the two form a cycle. */
@@ -344,10 +345,7 @@ settle_wait (Audit *self, WeftLaneId lane, guint32 index)
       if (stop->kind != WEFT_WAIT_IDLE && stop->kind != WEFT_WAIT_DEVICE)
         charge_overruns (self, &bill, theirs, state->head);
       if (weft_wait_kind_blocks (stop->kind))
-        {
-          charge_work (self, &bill);
-          charge_late_start (self, &bill);
-        }
+        charge_work (self, &bill);
       state->head = theirs;
     }
 

@@ -15,6 +15,7 @@ enum
 {
   SIGNAL_SEND = WEFT_PURPOSE_WAIT + 1,
   SIGNAL_KERNEL_END,
+  SIGNAL_THREAD_END,
 };
 
 /* Who can end a wait: what they do, the process that it has to concern, and the call's name. */
@@ -81,11 +82,19 @@ find_purpose (const char *name, WeftCategory category)
     { WEFT_CATEGORY_MPI, WEFT_PURPOSE_MEETING, "graph_create" },
     { WEFT_CATEGORY_MPI, WEFT_PURPOSE_MEETING, "mpi_win_create" },
     { WEFT_CATEGORY_MPI, WEFT_PURPOSE_MEETING, "mpi_win_allocate" },
+    { WEFT_CATEGORY_IO, WEFT_PURPOSE_MEETING, "mpi_file_open" },
+    { WEFT_CATEGORY_IO, WEFT_PURPOSE_MEETING, "mpi_file_close" },
+    { WEFT_CATEGORY_IO, WEFT_PURPOSE_MEETING, "mpi_file_set_view" },
+    { WEFT_CATEGORY_IO, WEFT_PURPOSE_MEETING, "mpi_file_read_all" },
+    { WEFT_CATEGORY_IO, WEFT_PURPOSE_MEETING, "mpi_file_read_at_all" },
+    { WEFT_CATEGORY_IO, WEFT_PURPOSE_MEETING, "mpi_file_write_all" },
+    { WEFT_CATEGORY_IO, WEFT_PURPOSE_MEETING, "mpi_file_write_at_all" },
     { WEFT_CATEGORY_THREADS, WEFT_PURPOSE_UNLOCK, "unlock" },
     { WEFT_CATEGORY_OPENMP, WEFT_PURPOSE_UNLOCK, "unset_" },
     { WEFT_CATEGORY_OPENMP, WEFT_PURPOSE_BARRIER, "barrier" },
     { WEFT_CATEGORY_WAITING, WEFT_PURPOSE_BARRIER, "barrier" },
     { WEFT_CATEGORY_WAITING, WEFT_PURPOSE_LOCK, "_lock" },
+    { WEFT_CATEGORY_WAITING, WEFT_PURPOSE_JOIN, "_join" },
     { WEFT_CATEGORY_WAITING, WEFT_PURPOSE_WAIT, "" },
     { WEFT_CATEGORY_TRANSFER, WEFT_PURPOSE_COPY, "" },
   };
@@ -167,6 +176,34 @@ add_unmatched_sends (Inference *self, WeftLaneId id)
     }
 }
 
+static WeftLaneId
+find_launcher (WeftTrace *trace, WeftLaneId stream)
+{
+  const WeftEndpointRef *partners = weft_trace_get_partners (trace, stream);
+
+  for (guint32 row = 0; row < weft_trace_get_lane (trace, stream)->endpoints.count; row++)
+    if (weft_partner_is_endpoint (partners[row])
+        && weft_trace_get_lane_info (trace, partners[row].lane)->kind == WEFT_LANE_THREAD)
+      return partners[row].lane;
+
+  return WEFT_NONE;
+}
+
+/* The thread that gives a stream its work; else the first lane of its process. Some formats make a
+ * device a process of its own, which only links tie to its host. */
+WeftLaneId
+_weft_find_host (WeftTrace *trace, WeftLaneId device)
+{
+  WeftLaneId process = weft_trace_get_lane_info (trace, device)->process;
+  WeftLaneId host = WEFT_NONE;
+
+  if (weft_trace_get_lane_info (trace, process)->kind == WEFT_LANE_DEVICE
+      && (host = find_launcher (trace, device)) == WEFT_NONE)
+    host = find_launcher (trace, process);
+
+  return host != WEFT_NONE ? host : process;
+}
+
 static void
 add_signals (Inference *self, WeftLaneId id, const WeftVector *calls)
 {
@@ -183,9 +220,18 @@ add_signals (Inference *self, WeftLaneId id, const WeftVector *calls)
     add_unmatched_sends (self, id);
 
   if (weft_trace_get_lane_info (self->waits->trace, id)->kind == WEFT_LANE_DEVICE)
-    for (guint32 i = 1; i < lane->count; i++)
-      add_signal (self, (Topic){ SIGNAL_KERNEL_END, get_process (self, id), 0 }, id,
-                  lane->stops[i].begin);
+    {
+      Topic topic = { SIGNAL_KERNEL_END,
+                      get_process (self, _weft_find_host (self->waits->trace, id)), 0 };
+
+      for (guint32 i = 1; i < lane->count; i++)
+        add_signal (self, topic, id, lane->stops[i].begin);
+    }
+  else if (lane->count > 0 && id != get_process (self, id))
+    {
+      add_signal (self, (Topic){ SIGNAL_THREAD_END, get_process (self, id), 0 }, id,
+                  lane->stops[lane->count - 1].begin);
+    }
 }
 
 static int
@@ -362,17 +408,22 @@ infer_wait (Inference *self, WeftLaneId lane, const WeftSilentCall *call)
       topic.purpose = WEFT_PURPOSE_UNLOCK;
       try_topic (self, lane, stop, topic, WEFT_WAIT_LOCK);
       break;
+    case WEFT_PURPOSE_JOIN:
+      topic.purpose = SIGNAL_THREAD_END;
+      try_topic (self, lane, stop, topic, WEFT_WAIT_THREADS);
+      break;
     case WEFT_PURPOSE_COPY:
     case WEFT_PURPOSE_WAIT:
       topic.purpose = SIGNAL_KERNEL_END;
       try_topic (self, lane, stop, topic, WEFT_WAIT_DEVICE);
-      if (stop->kind == WEFT_WAIT_NONE && call->purpose == WEFT_PURPOSE_WAIT
-          && stop->end > stop->begin)
-        set_cause (stop, WEFT_NONE, stop->end, WEFT_WAIT_UNEXPLAINED);
       break;
     default:
       break;
     }
+
+  if ((call->purpose == WEFT_PURPOSE_JOIN || call->purpose == WEFT_PURPOSE_WAIT)
+      && stop->kind == WEFT_WAIT_NONE && stop->end > stop->begin)
+    set_cause (stop, WEFT_NONE, stop->end, WEFT_WAIT_UNEXPLAINED);
 }
 
 static WeftStop *

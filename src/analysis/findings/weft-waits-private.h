@@ -16,6 +16,7 @@ typedef enum
   WEFT_PURPOSE_BARRIER, /* of the threads of a process */
   WEFT_PURPOSE_LOCK,
   WEFT_PURPOSE_UNLOCK,
+  WEFT_PURPOSE_JOIN,
   WEFT_PURPOSE_COPY,
   WEFT_PURPOSE_WAIT, /* for a device, if there is one */
 } WeftPurpose;
@@ -35,6 +36,7 @@ typedef struct
 } WeftSilentCall;
 
 guint8 *_weft_list_purposes (const WeftCatalog *catalog);
+WeftLaneId _weft_find_host (WeftTrace *trace, WeftLaneId device);
 void _weft_waits_infer (WeftWaits *self, const WeftVector *silent_calls);
 
 G_END_DECLS

@@ -17,6 +17,8 @@
 /* A send whose receive is posted has not stalled for lack of progress in less than this. */
 #define LEAST_STALL_SECONDS 1e-4
 
+#define MOST_INNER_EDGES 256
+
 /* For how many lanes the place of the last cause is remembered. */
 #define N_HINTS 256
 
@@ -52,6 +54,7 @@ typedef struct
   const WeftLane *lane;
   const WeftCausalLane *causal;
   gboolean is_device;
+  WeftLaneId host;
   WeftVector stops;
   WeftVector completions;
   gsize next_completion;
@@ -321,9 +324,15 @@ keep_work_between_polls (const LaneSearch *self, WeftStop *stop)
     stop->end = stop->ready;
 }
 
-/* The library call after @n_edges edges, which holds the endpoints from @first to @end. */
+/* The library call from after @n_edges edges to the edge @leave, which holds the endpoints from
+ * @first to @end. */
 static void
-visit_call (LaneSearch *self, guint32 n_edges, guint32 first, guint32 end, WeftPurpose purpose)
+visit_call (LaneSearch *self,
+            guint32 n_edges,
+            guint32 leave,
+            guint32 first,
+            guint32 end,
+            WeftPurpose purpose)
 {
   const WeftTime *times = self->lane->tracks[0].times;
   gboolean takes_polled =
@@ -345,11 +354,10 @@ visit_call (LaneSearch *self, guint32 n_edges, guint32 first, guint32 end, WeftP
   if (!has_records && purpose == WEFT_PURPOSE_NONE)
     return;
 
-  needs =
-      begin_needs (self, times[(takes_polled ? self->first_poll : n_edges) - 1], times[n_edges]);
+  needs = begin_needs (self, times[(takes_polled ? self->first_poll : n_edges) - 1], times[leave]);
   for (guint32 row = first; row < end; row++)
     need_endpoint (self, row, &needs);
-  need_completed_sends (self, times[n_edges - 1], times[n_edges], &needs);
+  need_completed_sends (self, times[n_edges - 1], times[leave], &needs);
 
   if (!needs.has_partner && purpose > WEFT_PURPOSE_POLL)
     add_silent_call (self, n_edges, purpose, needs.peer);
@@ -401,12 +409,13 @@ static void
 visit_device_gap (LaneSearch *self, guint32 n_edges)
 {
   const WeftTime *times = self->lane->tracks[0].times;
-  WeftLaneId host = weft_trace_get_lane_info (self->search->waits->trace, self->id)->process;
+
   Needs needs = begin_needs (
       self, n_edges > 0 ? times[n_edges - 1] : weft_clock_to_recorded (self->causal->clock, 0),
       times[n_edges]);
 
-  needs.proven = (Release){ needs.range.end, host != self->id ? host : WEFT_NONE, WEFT_WAIT_IDLE };
+  needs.proven =
+      (Release){ needs.range.end, self->host != self->id ? self->host : WEFT_NONE, WEFT_WAIT_IDLE };
   add_stop (self, n_edges, &needs);
 }
 
@@ -435,6 +444,36 @@ list_completions (LaneSearch *self)
              compare_completions);
 }
 
+/* A tracer may record what MPI does inside, such as malloc(). Returns the edge that leaves the call
+ * after @n_edges edges if it holds only a few such, and else the next edge. */
+static guint32
+skip_inner_calls (const LaneSearch *self, guint32 n_edges)
+{
+  const WeftTrack *track = self->lane->tracks;
+  guint depth = 0;
+
+  if (G_LIKELY (!weft_track_enters (track, n_edges)) || !weft_track_enters (track, n_edges - 1)
+      || weft_name_id_get_category (weft_track_get_name (track, n_edges - 1)) != WEFT_CATEGORY_MPI)
+    return n_edges;
+
+  for (guint32 edge = n_edges; edge - n_edges < MOST_INNER_EDGES; edge++)
+    if (!weft_track_enters (track, edge))
+      {
+        if (depth-- == 0)
+          return edge;
+      }
+    else if (weft_name_id_get_category (weft_track_get_name (track, edge)) == WEFT_CATEGORY_MPI)
+      {
+        break;
+      }
+    else
+      {
+        depth++;
+      }
+
+  return n_edges;
+}
+
 static void
 visit_edges (LaneSearch *self)
 {
@@ -447,15 +486,21 @@ visit_edges (LaneSearch *self)
     {
       WeftNameId name = n_edges > 0 ? weft_track_get_name (track, n_edges - 1) : 0;
       WeftPurpose purpose = self->search->purposes[weft_name_id_get_index (name)];
+      gboolean is_call =
+          !self->is_device && n_edges < last
+          && (purpose != WEFT_PURPOSE_NONE || weft_lane_is_communicating (self->lane, n_edges));
+      guint32 leave = is_call && n_edges > 0 && purpose > WEFT_PURPOSE_POLL
+                          ? skip_inner_calls (self, n_edges)
+                          : n_edges;
       guint32 first = row;
 
-      while (row < endpoints->count && weft_column_get (&endpoints->edges, row) == n_edges)
+      while (row < endpoints->count && weft_column_get (&endpoints->edges, row) <= leave)
         row++;
 
-      if (!self->is_device && n_edges < last
-          && (purpose != WEFT_PURPOSE_NONE || weft_lane_is_communicating (self->lane, n_edges)))
+      if (is_call)
         {
-          visit_call (self, n_edges, first, row, purpose);
+          visit_call (self, n_edges, leave, first, row, purpose);
+          n_edges = leave;
           continue;
         }
 
@@ -485,6 +530,7 @@ search_lane (guint id, gpointer data)
   if (self.lane->n_tracks == 0 && self.lane->endpoints.count == 0)
     return;
 
+  self.host = self.is_device ? _weft_find_host (trace, id) : WEFT_NONE;
   weft_vector_reserve (&self.stops, self.lane->endpoints.count + 1, sizeof (WeftStop));
   list_completions (&self);
   visit_edges (&self);

@@ -40,7 +40,8 @@ cali_labels_get_name (CaliLabels *self, const WeftField *field, WeftCategory cat
 
   if (field->type == WEFT_FIELD_STRING)
     return weft_catalog_cache_get_name (&self->cache,
-                                        *field->text != '\0' ? field->text : "Unnamed", category);
+                                        *field->text != '\0' ? field->text : "Unnamed",
+                                        weft_category_refine (category, field->text));
 
   return weft_catalog_add_plain_name (self->cache.catalog, weft_field_get_text (field, &buffer),
                                       category);

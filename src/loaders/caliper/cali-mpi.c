@@ -142,6 +142,10 @@ add_member (CaliMpi *self, WeftLaneBuilder *lane, const CaliFacts *facts, WeftMe
       return FALSE;
     }
 
+  /* Where the counts vary from rank to rank, one that gets nothing waits for nobody. */
+  if (g_str_has_suffix (name, "v") || g_str_has_suffix (name, "w")
+      || g_str_has_suffix (name, "educe_scatter"))
+    operation.pattern = WEFT_PATTERN_LOCAL;
   if (cali_facts_have (facts, CALI_ROLE_ROOT))
     operation.root = find_lane (self, communicator, cali_facts_get_integer (facts, CALI_ROLE_ROOT));
 

@@ -81,7 +81,7 @@ cali_run_dup_process_name (const CaliFile *file, guint32 rank)
   if (rank != WEFT_NONE)
     return g_strdup_printf ("Rank %u", rank);
 
-  return g_path_get_basename (weft_source_get_name (file->source));
+  return g_strdup (weft_source_get_name (file->source));
 }
 
 /* Adds a lane to the process of @file and @rank, and first the process if need be. */

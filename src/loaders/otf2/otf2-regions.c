@@ -142,7 +142,8 @@ categorize (const char *region, Meaning role, Meaning paradigm, gboolean is_wrap
   if (paradigm.category == WEFT_CATEGORY_DEVICE && is_wrapper)
     return guess != WEFT_CATEGORY_COMPUTATION ? guess : WEFT_CATEGORY_RUNTIME;
 
-  return paradigm.category != WEFT_CATEGORY_NONE ? paradigm.category : guess;
+  return paradigm.category != WEFT_CATEGORY_NONE ? weft_category_refine (paradigm.category, region)
+                                                 : guess;
 }
 
 static OTF2_CallbackCode
