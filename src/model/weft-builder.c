@@ -202,6 +202,14 @@ weft_builder_add_metadata_string (WeftBuilder *self, const char *key, const char
 }
 
 void
+weft_builder_include_range (WeftBuilder *self, WeftRange range)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  _weft_contents_count_lane (&self->contents, &(WeftLane){ .range = range, .has_events = TRUE });
+}
+
+void
 weft_builder_add_marker (WeftBuilder *self, const WeftMarker *marker)
 {
   append (self, self->contents.markers, marker);

@@ -41,6 +41,8 @@ void weft_builder_set_category_label (WeftBuilder *self, WeftCategory category, 
 void weft_builder_set_preferred_view (WeftBuilder *self, const char *view);
 void weft_builder_add_metadata (WeftBuilder *self, WeftProperty property);
 void weft_builder_add_metadata_string (WeftBuilder *self, const char *key, const char *value);
+/* For a time that belongs to the run, though no lane may have an event then. */
+void weft_builder_include_range (WeftBuilder *self, WeftRange range);
 void weft_builder_add_marker (WeftBuilder *self, const WeftMarker *marker);
 /* For whole objects that a trace carries and does not look into, such as tables and profiles. */
 void weft_builder_attach (WeftBuilder *self, GObject *attachment);

@@ -478,6 +478,31 @@ test_markers_and_properties (void)
       ==, "blue");
 }
 
+static void
+test_metric_instances (void)
+{
+  ScratchArchive archive = scratch_archive_open (1, 1);
+  OTF2_EvtWriter *events = scratch_archive_write_lane (&archive, 0);
+  const OTF2_Type type = OTF2_TYPE_DOUBLE;
+  g_autoptr (WeftTrace) trace = NULL;
+
+  DEFINE (MetricMember, 0, STRING ("energy"), 0, 0, OTF2_METRIC_ACCUMULATED_START, type,
+          OTF2_BASE_DECIMAL, 0, 0);
+  DEFINE (MetricClass, 0, 1, (OTF2_MetricMemberRef[]){ 0 }, OTF2_METRIC_ASYNCHRONOUS, 0);
+  for (guint socket = 1; socket <= 2; socket++)
+    {
+      DEFINE (SystemTreeNode, socket, STRING (socket == 1 ? "left" : "right"), STRING ("socket"),
+              0);
+      DEFINE (MetricInstance, socket, 0, scratch_archive_get_location (&archive, 0),
+              OTF2_SCOPE_SYSTEM_TREE_NODE, socket);
+      WRITE (Metric, 5, socket, 1, &type, &(OTF2_MetricValue){ .floating_point = socket });
+    }
+  trace = scratch_archive_load (&archive);
+
+  g_assert_cmpuint (weft_trace_get_lane (trace, 0)->n_series, ==, 2);
+  g_assert_cmpfloat (weft_trace_get_lane (trace, 0)->series[1].values[0], ==, 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -497,6 +522,7 @@ main (int argc, char **argv)
   g_test_add_func ("/otf2/calling-contexts", test_calling_contexts);
   g_test_add_func ("/otf2/nothing-is-dropped", test_nothing_is_dropped);
   g_test_add_func ("/otf2/markers-and-properties", test_markers_and_properties);
+  g_test_add_func ("/otf2/metric-instances", test_metric_instances);
 
   return g_test_run ();
 }

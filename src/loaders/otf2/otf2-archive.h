@@ -7,6 +7,7 @@
 #include "loading/weft-archive-folder.h"
 #include "loading/weft-file-reports.h"
 #include "loading/weft-loader.h"
+#include "util/weft-id-map.h"
 #include "util/weft-id-table.h"
 
 /* A table of definitions. Those that a value can refer to have the number of its OTF2_Type. */
@@ -130,9 +131,12 @@ typedef struct
   guint64 event_chunk_size;
   guint64 definition_chunk_size;
   OTF2_TimeStamp origin;
+  guint64 length;
   guint64 ticks_per_second; /* 0 if the clock is not defined */
   gboolean expects_local_definitions;
   guint n_reserved_attributes; /* see otf2-extract.h */
+  gboolean hides_ranks;        /* likewise */
+  WeftIdMap metric_recorders;  /* the pairs of a class and a location that have an instance */
   WeftIdTable tables[N_KINDS];
 } Otf2Archive;
 

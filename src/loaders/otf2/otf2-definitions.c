@@ -43,6 +43,7 @@ otf2_archive_clear_tables (Otf2Archive *self)
         }
       weft_id_table_clear (&self->tables[kind]);
     }
+  weft_id_map_clear (&self->metric_recorders);
 }
 
 /* Every task has a reader of its own, which needs no locks. */
@@ -239,6 +240,7 @@ DEFINITION (ClockProperties, uint64_t resolution, uint64_t offset, uint64_t leng
   g_autofree char *start_text = g_date_time_format_iso8601 (start);
 
   archive->origin = offset;
+  archive->length = length;
   archive->ticks_per_second = resolution;
   if (resolution > 0)
     weft_builder_set_ticks_per_second (archive->builder, resolution);
@@ -433,6 +435,35 @@ DEFINITION (MetricClass,
   return OTF2_CALLBACK_SUCCESS;
 }
 
+/* One location may record a metric for several things, such as the energy of each socket. */
+static void
+give_own_counters (Otf2Archive *self, Otf2Definition *metric, OTF2_MetricRef id, const char *scope)
+{
+  for (gsize i = 0; i < metric->members.length; i++)
+    {
+      guint64 *member_id = &weft_vector_index (&metric->members, guint64, i);
+      const Otf2MetricMember *shared = otf2_archive_find (self, KIND_METRIC_MEMBER, *member_id);
+      g_autofree char *name = NULL;
+      Otf2MetricMember *own;
+      WeftCounter counter;
+      double scale;
+
+      if (shared == NULL)
+        continue;
+
+      scale = shared->scale;
+      counter = *weft_catalog_get_counter (self->catalog, shared->counter);
+      name =
+          g_strdup_printf ("%s (%s)", weft_catalog_get_string (self->catalog, counter.name), scope);
+      counter.name = weft_catalog_add_string (self->catalog, name);
+
+      *member_id = weft_id_pair (i + 1, id);
+      own = otf2_archive_define (self, KIND_METRIC_MEMBER, *member_id, OTF2_UNDEFINED_STRING);
+      own->counter = weft_catalog_add_counter (self->catalog, &counter);
+      own->scale = scale;
+    }
+}
+
 DEFINITION (MetricInstance,
             OTF2_MetricRef id,
             OTF2_MetricRef class_id,
@@ -442,6 +473,8 @@ DEFINITION (MetricInstance,
 {
   static const Otf2Kind scope_kinds[] = { KIND_LOCATION, KIND_LOCATION_GROUP, KIND_SYSTEM_TREE_NODE,
                                           KIND_GROUP };
+  Otf2Archive *archive = self;
+  guint64 recording = weft_hash_mix (weft_hash_mix (1, class_id), recorder);
   const Otf2Definition *class = otf2_archive_find (self, KIND_METRIC, class_id);
   Otf2Definition *location = otf2_archive_find (self, KIND_LOCATION, recorder);
   Otf2Definition *metric;
@@ -453,6 +486,12 @@ DEFINITION (MetricInstance,
   metric->name = class->name;
   for (gsize i = 0; i < MIN (class->members.length, G_MAXUINT8); i++)
     *weft_vector_push (&metric->members, guint64) = weft_vector_index (&class->members, guint64, i);
+
+  if (weft_id_map_lookup (&archive->metric_recorders, recording) != WEFT_ID_MAP_MISSING
+      && scope_kind < G_N_ELEMENTS (scope_kinds))
+    give_own_counters (archive, metric, id,
+                       otf2_archive_get_text (archive, scope_kinds[scope_kind], scope));
+  weft_id_map_insert (&archive->metric_recorders, recording, id);
 
   /* A location that exists only to record one metric has no name. */
   if (location != NULL && location->name == 0 && scope_kind < G_N_ELEMENTS (scope_kinds))

@@ -29,6 +29,8 @@ read_property (Otf2Archive *self, const char *name, char *value)
   else if (g_str_equal (name, EXTRACT_DAMAGE))
     weft_builder_report (self->builder, WEFT_SEVERITY_LOSS,
                          _ ("This is an extract of a damaged input: %s"), value);
+  else if (g_str_equal (name, EXTRACT_NO_RANKS))
+    self->hides_ranks = TRUE;
   else if (g_str_equal (name, EXTRACT_ORDER))
     weft_builder_set_ticks_per_second (self->builder, WEFT_AXIS_ORDER);
   else if (g_str_has_prefix (name, EXTRACT_METADATA) && separator != NULL)
@@ -93,6 +95,8 @@ otf2_archive_read_extract (Otf2Archive *self)
   if (self->n_reserved_attributes == 0)
     return;
 
+  if (self->length < WEFT_TIME_LIMIT)
+    weft_builder_include_range (self->builder, (WeftRange){ 0, (WeftTime) self->length });
   for (WeftCategory category = 0; category < WEFT_N_CATEGORIES; category++)
     read_category (self, category);
 

@@ -10,6 +10,7 @@
 #define EXTRACT_PART EXTRACT_PREFIX "PARTIAL"
 #define EXTRACT_DAMAGE EXTRACT_PREFIX "SOURCE_DAMAGED"
 #define EXTRACT_ORDER EXTRACT_PREFIX "NO_CLOCK"
+#define EXTRACT_NO_RANKS EXTRACT_PREFIX "NO_RANKS"  /* they are there only for the messages */
 #define EXTRACT_METADATA EXTRACT_PREFIX "METADATA_" /* and a number; the value is KEY=VALUE */
 
 /* Under this key the trace's metadata says which part it is. */

@@ -153,7 +153,7 @@ add_lane (Otf2Archive *self, Otf2Location *location)
               : location->type == OTF2_LOCATION_TYPE_ACCELERATOR_STREAM ? WEFT_LANE_DEVICE
                                                                         : WEFT_LANE_THREAD;
   info.group = location->process->lane_group;
-  info.rank = location->process->rank;
+  info.rank = self->hides_ranks ? WEFT_NONE : location->process->rank;
   info.properties = otf2_definition_get_properties (&location->base, self);
   location->lane = weft_builder_add_lane (self->builder, &info);
 }

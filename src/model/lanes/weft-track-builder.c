@@ -4,13 +4,14 @@
 
 #include <string.h>
 
-/* Beyond these, one more track is tried for each span, so that heavy overlap stays linear. */
+/* Beyond these, the track that was tried last and the next one are tried, so that heavy overlap
+ * stays linear. */
 #define TRACKS_TRIED 32
 
 typedef struct
 {
   WeftTrackBuilder edges;
-  WeftVector ends; /* of the open spans */
+  WeftVector open; /* const WeftLooseSpan * */
 } OpenTrack;
 
 static void
@@ -72,41 +73,71 @@ compare_outer_first (gconstpointer a, gconstpointer b)
                                        : WEFT_COMPARE (second->end, first->end);
 }
 
-static void
+/* Returns the innermost span that is still open, or %NULL. */
+static const WeftLooseSpan *
 leave_until (OpenTrack *track, WeftTime time)
 {
-  for (; track->ends.length > 0 && weft_vector_last (&track->ends, WeftTime) <= time;
-       track->ends.length--)
-    weft_track_builder_leave (&track->edges, weft_vector_last (&track->ends, WeftTime), 0);
+  for (; track->open.length > 0; track->open.length--)
+    {
+      const WeftLooseSpan *innermost = weft_vector_last (&track->open, const WeftLooseSpan *);
+
+      if (innermost->range.end > time)
+        return innermost;
+      weft_track_builder_leave (&track->edges, innermost->range.end, 0);
+    }
+
+  return NULL;
 }
 
 static gboolean
 try_track (OpenTrack *track, const WeftLooseSpan *span)
 {
-  leave_until (track, span->range.begin);
+  const WeftLooseSpan *around = leave_until (track, span->range.begin);
 
   /* A span that is aside would hide the one around it, which is not its caller. */
-  if (track->ends.length > 0
-      && (span->place == WEFT_SPAN_ASIDE
-          || weft_vector_last (&track->ends, WeftTime) < span->range.end))
+  if (around != NULL && (span->place == WEFT_SPAN_ASIDE || around->range.end < span->range.end))
     return FALSE;
 
   weft_track_builder_enter (&track->edges, span->range.begin, span->name, span->properties);
-  *weft_vector_push (&track->ends, WeftTime) = span->range.end;
+  *weft_vector_push (&track->open, const WeftLooseSpan *) = span;
 
   return TRUE;
 }
 
-static void
-place_span (GArray *open, guint first, guint *turn, const WeftLooseSpan *span)
+/* A call that had to move to another track takes the calls inside it along. */
+static guint
+find_track_of_caller (GArray *open, const WeftLooseSpan *span)
 {
-  for (guint i = first; i < MIN (open->len, TRACKS_TRIED); i++)
+  const WeftLooseSpan *caller = NULL;
+  guint found = 0;
+
+  for (guint i = 0; open->len > 1 && i < MIN (open->len, TRACKS_TRIED); i++)
+    {
+      const WeftLooseSpan *around =
+          leave_until (&g_array_index (open, OpenTrack, i), span->range.begin);
+
+      if (around != NULL && around->place != WEFT_SPAN_ASIDE && around->range.end >= span->range.end
+          && (caller == NULL || around > caller))
+        {
+          caller = around;
+          found = i;
+        }
+    }
+
+  return found;
+}
+
+static void
+place_span (GArray *open, guint *turn, const WeftLooseSpan *span)
+{
+  for (guint i = span->place == WEFT_SPAN_ASIDE ? 1 : find_track_of_caller (open, span);
+       i < MIN (open->len, TRACKS_TRIED); i++)
     if (try_track (&g_array_index (open, OpenTrack, i), span))
       return;
 
-  if (open->len > TRACKS_TRIED)
+  for (guint i = 0; open->len > TRACKS_TRIED && i < 2; i++)
     {
-      *turn = (*turn + 1) % (open->len - TRACKS_TRIED);
+      *turn = (*turn + i) % (open->len - TRACKS_TRIED);
       if (try_track (&g_array_index (open, OpenTrack, TRACKS_TRIED + *turn), span))
         return;
     }
@@ -120,7 +151,7 @@ place_span (GArray *open, guint first, guint *turn, const WeftLooseSpan *span)
  * @loose_spans: (element-type WeftLooseSpan): cleared, before the tracks need the memory
  * @tracks: (element-type WeftTrack): gets the new tracks
  *
- * Puts each span on the first track where it nests.
+ * Puts each span under its caller, or else on the first track where it nests.
  */
 void
 weft_arrange_spans (WeftVector *loose_spans, WeftArena *arena, GArray *tracks)
@@ -142,14 +173,15 @@ weft_arrange_spans (WeftVector *loose_spans, WeftArena *arena, GArray *tracks)
   weft_vector_reserve (&first->properties, 2 * n_spans, sizeof (WeftEventProperties));
 
   for (gsize i = 0; i < n_spans; i++)
-    place_span (open, spans[i].place == WEFT_SPAN_ASIDE, &turn, &spans[i]);
+    place_span (open, &turn, &spans[i]);
+  for (guint i = 0; i < open->len; i++)
+    leave_until (&g_array_index (open, OpenTrack, i), G_MAXINT64);
   weft_vector_clear (loose_spans);
 
   for (guint i = 0; i < open->len; i++)
     {
       OpenTrack *track = &g_array_index (open, OpenTrack, i);
 
-      leave_until (track, G_MAXINT64);
       if (track->edges.times.length > 0)
         {
           WeftTrack finished = weft_track_builder_finish (&track->edges, arena);
@@ -157,6 +189,6 @@ weft_arrange_spans (WeftVector *loose_spans, WeftArena *arena, GArray *tracks)
           g_array_append_val (tracks, finished);
         }
       weft_track_builder_clear (&track->edges);
-      weft_vector_clear (&track->ends);
+      weft_vector_clear (&track->open);
     }
 }

@@ -165,8 +165,9 @@ list_samples (Stream *self, guint32 index)
   for (guint32 row = first; row < end; row++)
     add_item (self, (Item){ series->times[row], 0, ITEM_SAMPLE, index, .row = row });
 
-  if (end > 0 && last >= self->range.end && series->times[end - 1] < self->range.end)
-    add_item (self, (Item){ self->range.end, 0, ITEM_LEVEL, index, .row = end - 1 });
+  last = MIN (last, self->range.end);
+  if (end > 0 && last >= self->range.begin && series->times[end - 1] < last)
+    add_item (self, (Item){ last, 0, ITEM_LEVEL, index, .row = end - 1 });
 }
 
 static OTF2_TimeStamp

@@ -85,6 +85,16 @@ write_metadata (Otf2Writer *self)
     }
 }
 
+static gboolean
+has_ranks (WeftTrace *trace)
+{
+  for (WeftLaneId lane = 0; lane < weft_trace_get_n_lanes (trace); lane++)
+    if (weft_trace_get_lane_info (trace, lane)->rank != WEFT_NONE)
+      return TRUE;
+
+  return FALSE;
+}
+
 static void
 write_properties (Otf2Writer *self)
 {
@@ -107,6 +117,8 @@ write_properties (Otf2Writer *self)
     set_property (self, EXTRACT_DAMAGE, weft_trace_get_string (self->trace, worst->message));
   if (weft_trace_get_ticks_per_second (self->trace) == WEFT_AXIS_ORDER)
     set_property (self, EXTRACT_ORDER, "true");
+  if (!has_ranks (self->trace))
+    set_property (self, EXTRACT_NO_RANKS, "true");
 }
 
 static gboolean
