@@ -20,6 +20,7 @@ typedef struct
   GString *scratch;
   GArray *nested; /* WeftGraphId: met in properties, and yet to be written */
   GError *error;
+  WeftPropertiesId document;
 } Writer;
 
 static void
@@ -356,15 +357,38 @@ write_methods (Writer *self, const WeftGraphGroup *group)
     }
 }
 
+/* A file has one document, so what another said of itself goes with its groups. */
+static void
+put_other_document (Writer *self, const WeftGraphGroup *group)
+{
+  gsize count;
+  const WeftProperty *properties =
+      weft_catalog_get_properties (self->catalog, group->document, &count);
+
+  for (gsize i = 0; i < count; i++)
+    {
+      const char *key = weft_catalog_get_string (self->catalog, properties[i].key);
+
+      if (g_str_equal (key, "name")
+          || weft_catalog_find_property (self->catalog, group->properties, properties[i].key)
+                 != NULL)
+        continue;
+      append_value (self, &properties[i], g_string_truncate (self->scratch, 0));
+      put_property (self, key, self->scratch->str);
+    }
+}
+
 static void
 open_group (Writer *self, WeftGraphGroupId id)
 {
   const WeftGraphGroup *group = weft_graph_set_get_group (self->set, id);
 
   put (self, "<group>");
-  put_properties (self, group != NULL ? group->properties : 0,
-                  group != NULL ? weft_catalog_get_string (self->catalog, group->name) : "");
-  end_line (self, "");
+  open_properties (self, group != NULL ? group->properties : 0,
+                   group != NULL ? weft_catalog_get_string (self->catalog, group->name) : "");
+  if (group != NULL && group->document != self->document)
+    put_other_document (self, group);
+  end_line (self, "</properties>");
   if (group != NULL)
     write_methods (self, group);
 }
@@ -439,13 +463,15 @@ weft_igv_write (GOutputStream *output, gpointer export, GError **error)
   g_autoptr (GString) xml = g_string_new ("<graphDocument>\n");
   g_autoptr (GString) scratch = g_string_new (NULL);
   g_autoptr (GArray) nested = g_array_new (FALSE, FALSE, sizeof (WeftGraphId));
-  Writer self = { what.set, weft_graph_set_get_catalog (what.set), output, xml, scratch, nested,
-                  NULL };
+  Writer self = {
+    what.set, weft_graph_set_get_catalog (what.set), output, xml, scratch, nested, NULL, 0
+  };
 
   if (what.n_chosen == 0)
     what.chosen = weft_graph_set_get_children (what.set, WEFT_NONE, &what.n_chosen);
   if (what.n_chosen > 0)
-    put_properties (&self, find_document (&self, what.chosen[0]), NULL);
+    self.document = find_document (&self, what.chosen[0]);
+  put_properties (&self, self.document, NULL);
   write_chosen (&self, what.chosen, what.chosen + what.n_chosen);
   end_line (&self, "</graphDocument>");
 

@@ -130,7 +130,7 @@ static const char *
 find_method (const char *name)
 {
   for (const char *p = name; *p != '\0'; p++)
-    if (g_ascii_isdigit (p[0]) && p[1] == ':' && p[2] != ':')
+    if ((g_ascii_isdigit (p[0]) || p[0] == '%') && p[1] == ':' && p[2] != ':')
       name = p + 2;
 
   return name;
@@ -143,10 +143,11 @@ dup_key (const WeftGraphSet *set, WeftGraphId id, Likeness likeness)
   const WeftGraph *graph = weft_graph_set_get_graph (set, id);
   GString *key = g_string_new (weft_catalog_get_string (catalog, graph->name));
 
-  if (likeness == LIKENESS_METHOD_AND_PHASE && graph->group != WEFT_NONE)
+  for (const WeftGraphGroup *group = weft_graph_set_get_group (set, graph->group);
+       likeness == LIKENESS_METHOD_AND_PHASE && group != NULL;
+       group = weft_graph_set_get_group (set, group->parent))
     g_string_append_printf (key, "\n%s",
-                            find_method (weft_catalog_get_string (
-                                catalog, weft_graph_set_get_group (set, graph->group)->name)));
+                            find_method (weft_catalog_get_string (catalog, group->name)));
 
   return g_string_free (key, FALSE);
 }

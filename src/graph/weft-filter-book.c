@@ -8,6 +8,7 @@
 #include "graph/weft-filter-book.h"
 
 #include <glib/gi18n-lib.h>
+#include <pango/pango.h>
 
 #include "graph/weft-node-matcher.h"
 #include "util/weft-error.h"
@@ -54,6 +55,17 @@ read_string (WeftFilterBook *self, const char *group, const char *key)
   return value != NULL && *value != '\0' ? value : NULL;
 }
 
+static guint32
+parse_colour (const char *text)
+{
+  PangoColor colour;
+
+  if (!pango_color_parse (&colour, text))
+    return g_ascii_strtoull (text, NULL, 16) & 0xffffff;
+
+  return (colour.red >> 8) << 16 | (colour.green & 0xff00) | colour.blue >> 8;
+}
+
 static gboolean
 read_rule (WeftFilterBook *self, const char *group, GError **error)
 {
@@ -75,7 +87,7 @@ read_rule (WeftFilterBook *self, const char *group, GError **error)
     return FALSE;
 
   rule.action = index;
-  rule.rgb = colour != NULL ? g_ascii_strtoull (colour + (*colour == '#'), NULL, 16) & 0xffffff : 0;
+  rule.rgb = colour != NULL ? parse_colour (colour) : 0;
   g_array_append_val (self->rules, rule);
   g_ptr_array_add (self->groups, g_strdup (group));
 

@@ -15,6 +15,8 @@ typedef struct
   WeftCatalog *catalog;
   WeftGraph translated;
   WeftIdMap incidental_keys;
+  WeftBuckets before_inputs;
+  WeftBuckets after_inputs;
 } Comparison;
 
 const char *
@@ -91,6 +93,58 @@ translate_graph (Comparison *self, const WeftCatalog *from, const WeftGraph *gra
   return &self->translated;
 }
 
+/* A node of the earlier graph and its partner. */
+typedef struct
+{
+  guint32 before;
+  guint32 after;
+} Pair;
+
+/* Leaves out the ids of the node's inputs, as in "Phi(14, 2)": the edges tell of those. */
+static char *
+dup_masked (const WeftCatalog *catalog,
+            const WeftGraph *graph,
+            const WeftBuckets *inputs,
+            guint32 row,
+            WeftStringId text)
+{
+  g_autoptr (GHashTable) ids = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autofree char *copy = g_strdup (weft_catalog_get_string (catalog, text));
+  GString *masked = g_string_new (NULL);
+
+  WEFT_FOR_BUCKET (edge, inputs, row)
+    g_hash_table_add (ids, (gpointer) weft_catalog_get_string (
+                               catalog, graph->nodes[graph->edges[edge].from].shown_id));
+
+  for (char *word = g_strstrip (copy), separator = ' '; separator != '\0';
+       word += strlen (word) + 1)
+    {
+      char *end = word + strcspn (word, " ,()[]:=");
+
+      separator = *end;
+      *end = '\0';
+      g_string_append_c (g_string_append (masked, g_hash_table_contains (ids, word) ? "#" : word),
+                         separator);
+    }
+
+  return g_string_free (masked, FALSE);
+}
+
+static gboolean
+have_equal_texts (const Comparison *self, Pair pair, WeftStringId before, WeftStringId after)
+{
+  g_autofree char *first = NULL;
+  g_autofree char *second = NULL;
+
+  if (before == after)
+    return TRUE;
+
+  first = dup_masked (self->catalog, self->diff.before, &self->before_inputs, pair.before, before);
+  second = dup_masked (self->catalog, self->diff.after, &self->after_inputs, pair.after, after);
+
+  return g_str_equal (first, second);
+}
+
 /* One format has numbers where another has their text. */
 static gboolean
 have_equal_values (const WeftCatalog *catalog, const WeftProperty *a, const WeftProperty *b)
@@ -99,8 +153,10 @@ have_equal_values (const WeftCatalog *catalog, const WeftProperty *a, const Weft
   g_autoptr (GString) second = NULL;
 
   /* Each phase has its own copy of a nested graph, under a new id. */
+  if (a->type == WEFT_VALUE_GRAPH || b->type == WEFT_VALUE_GRAPH)
+    return TRUE;
   if (a->type == b->type)
-    return a->number == b->number || a->type == WEFT_VALUE_GRAPH;
+    return a->number == b->number;
 
   weft_catalog_append_value (catalog, a, first = g_string_new (NULL));
   weft_catalog_append_value (catalog, b, second = g_string_new (NULL));
@@ -108,10 +164,18 @@ have_equal_values (const WeftCatalog *catalog, const WeftProperty *a, const Weft
   return g_string_equal (first, second);
 }
 
+/* Only such a text names inputs. In any other, an equal number is chance. */
+static gboolean
+is_caption (const Comparison *self, const WeftNode *node, const WeftProperty *property)
+{
+  return property->type == WEFT_VALUE_STRING
+         && (property->number == node->label || self->diff.after->dialect->prefers_blocks);
+}
+
 static void
 note_change (const Comparison *self,
              GArray *changes,
-             const WeftNode *node,
+             Pair pair,
              WeftStringId key,
              const WeftProperty *before,
              const WeftProperty *after)
@@ -120,31 +184,35 @@ note_change (const Comparison *self,
     key, before, after, weft_id_map_lookup (&self->incidental_keys, key) != WEFT_ID_MAP_MISSING
   };
   const WeftProperty *only = before == NULL ? after : after == NULL ? before : NULL;
+  const WeftNode *earlier = &self->diff.before->nodes[pair.before];
+  const WeftNode *later = &self->diff.after->nodes[pair.after];
+
+  if (only == NULL && have_equal_values (self->catalog, before, after))
+    return;
 
   /* One format states as a property the label that another makes up. */
-  if (only != NULL && only->type == WEFT_VALUE_STRING && only->number == node->label)
-    change.is_incidental = TRUE;
+  if (only != NULL)
+    change.is_incidental |= only->type == WEFT_VALUE_STRING
+                            && only->number == (only == before ? earlier : later)->label;
+  else if (is_caption (self, earlier, before) && is_caption (self, later, after))
+    change.is_incidental |= have_equal_texts (self, pair, before->number, after->number);
 
-  if (only != NULL || !have_equal_values (self->catalog, before, after))
-    g_array_append_val (changes, change);
+  g_array_append_val (changes, change);
 }
 
 static void
-list_property_changes (const Comparison *self,
-                       const WeftNode *earlier_node,
-                       const WeftNode *node,
-                       GArray *changes)
+list_property_changes (const Comparison *self, Pair pair, GArray *changes)
 {
   gsize n_before, n_after, same = 0;
-  const WeftProperty *before =
-      weft_catalog_get_properties (self->catalog, earlier_node->properties, &n_before);
-  const WeftProperty *after =
-      weft_catalog_get_properties (self->catalog, node->properties, &n_after);
+  const WeftProperty *before = weft_catalog_get_properties (
+      self->catalog, self->diff.before->nodes[pair.before].properties, &n_before);
+  const WeftProperty *after = weft_catalog_get_properties (
+      self->catalog, self->diff.after->nodes[pair.after].properties, &n_after);
   g_auto (WeftIdMap) unpaired = { 0 };
 
   /* Mostly the keys come in the same order. */
   for (; same < MIN (n_before, n_after) && before[same].key == after[same].key; same++)
-    note_change (self, changes, node, after[same].key, &before[same], &after[same]);
+    note_change (self, changes, pair, after[same].key, &before[same], &after[same]);
 
   for (gsize i = same; i < n_before; i++)
     weft_id_map_insert (&unpaired, before[i].key, i);
@@ -152,25 +220,29 @@ list_property_changes (const Comparison *self,
     {
       guint32 earlier = weft_id_map_steal (&unpaired, after[i].key);
 
-      note_change (self, changes, node, after[i].key,
+      note_change (self, changes, pair, after[i].key,
                    earlier != WEFT_ID_MAP_MISSING ? &before[earlier] : NULL, &after[i]);
     }
   for (gsize i = same; i < n_before; i++)
     if (weft_id_map_lookup (&unpaired, before[i].key) != WEFT_ID_MAP_MISSING)
-      note_change (self, changes, node, before[i].key, &before[i], NULL);
+      note_change (self, changes, pair, before[i].key, &before[i], NULL);
 }
 
 static gboolean
-has_changed (const Comparison *self, const WeftNode *before, const WeftNode *after, GArray *scratch)
+has_changed (const Comparison *self, Pair pair, GArray *scratch)
 {
-  /* A label can list the ids of inputs, which say nothing where ids differ anyway. */
+  const WeftNode *before = &self->diff.before->nodes[pair.before];
+  const WeftNode *after = &self->diff.after->nodes[pair.after];
+
+  /* Another format may make up another label from the same properties. */
   if ((self->diff.is_by_id || after->properties == 0)
-      && (before->label != after->label || before->detail != after->detail))
+      && (!have_equal_texts (self, pair, before->label, after->label)
+          || before->detail != after->detail))
     return TRUE;
   if (before->properties == after->properties)
     return FALSE;
 
-  list_property_changes (self, before, after, g_array_set_size (scratch, 0));
+  list_property_changes (self, pair, g_array_set_size (scratch, 0));
   for (guint i = 0; i < scratch->len; i++)
     if (!g_array_index (scratch, WeftPropertyChange, i).is_incidental)
       return TRUE;
@@ -223,9 +295,8 @@ compare_nodes (Comparison *self, const guint32 *partners)
       if (partners[row] != WEFT_NONE)
         {
           merged_rows[partners[row]] = row;
-          change = has_changed (self, &diff->before->nodes[partners[row]], &nodes[row], scratch)
-                       ? WEFT_CHANGE_CHANGED
-                       : WEFT_CHANGE_NONE;
+          change = has_changed (self, (Pair){ partners[row], row }, scratch) ? WEFT_CHANGE_CHANGED
+                                                                             : WEFT_CHANGE_NONE;
         }
       changes_set (&diff->nodes, row, change, partners[row]);
     }
@@ -363,6 +434,8 @@ weft_graph_diff_new (WeftGraphSet *before_set,
   are_phases = diff->before == before && before->group == after->group
                && !((before->id | after->id) & WEFT_GRAPH_NESTED);
   partners = weft_pair_nodes (self->catalog, diff->before, after, are_phases, &diff->is_by_id);
+  weft_buckets_init_inputs (&self->before_inputs, diff->before);
+  weft_buckets_init_inputs (&self->after_inputs, after);
   merged_rows = compare_nodes (self, partners);
   compare_edges (diff, merged_rows);
 
@@ -390,6 +463,8 @@ comparison_finalize (gpointer data)
   g_free ((gpointer) self->translated.nodes);
   g_free ((gpointer) self->translated.edges);
   weft_id_map_clear (&self->incidental_keys);
+  weft_buckets_clear (&self->before_inputs);
+  weft_buckets_clear (&self->after_inputs);
 }
 
 void
@@ -411,9 +486,8 @@ weft_graph_diff_dup_property_changes (const WeftGraphDiff *self, guint32 node)
   GArray *changes = g_array_new (FALSE, FALSE, sizeof (WeftPropertyChange));
   guint32 before = self->nodes.before_rows[node];
 
-  if (before != WEFT_NONE)
-    list_property_changes ((const Comparison *) self, &self->before->nodes[before],
-                           &self->merged.nodes[node], changes);
+  if (before != WEFT_NONE && node < self->after->n_nodes)
+    list_property_changes ((const Comparison *) self, (Pair){ before, node }, changes);
 
   return changes;
 }

@@ -287,30 +287,80 @@ has_property (const WeftCatalog *catalog, const WeftGraph *graph, WeftStringId k
   return FALSE;
 }
 
-/* The phase that numbers the nodes afresh may say what each was called. Later ones only repeat it.
- */
+/* Matching says what each node was called just before it. Later phases only repeat that. */
 static void
 pair_by_former_ids (Pairing *self, WeftCatalog *catalog)
 {
-  Side *before = &self->sides[BEFORE];
-  Side *after = &self->sides[AFTER];
+  gboolean is_backwards = self->sides[BEFORE].graph->previous == self->sides[AFTER].graph->id;
+  Side *earlier = &self->sides[is_backwards ? AFTER : BEFORE];
+  Side *later = &self->sides[is_backwards ? BEFORE : AFTER];
   WeftStringId key;
 
-  if (!weft_catalog_find_string (catalog, FORMER_ID_KEY, &key)
-      || has_property (catalog, before->graph, key))
+  if (later->graph->previous != earlier->graph->id
+      || !weft_catalog_find_string (catalog, FORMER_ID_KEY, &key)
+      || has_property (catalog, earlier->graph, key))
     return;
 
-  for (guint32 row = 0; row < after->graph->n_nodes; row++)
+  for (guint32 row = 0; row < later->graph->n_nodes; row++)
     {
       const WeftProperty *id =
-          weft_catalog_find_property (catalog, after->graph->nodes[row].properties, key);
+          weft_catalog_find_property (catalog, later->graph->nodes[row].properties, key);
 
       if (id != NULL && id->type == WEFT_VALUE_STRING)
-        propose (after, row, id->number);
+        propose (later, row, id->number);
     }
-  for (guint32 row = 0; after->candidates.length > 0 && row < before->graph->n_nodes; row++)
-    propose (before, row, before->graph->nodes[row].shown_id);
+  for (guint32 row = 0; later->candidates.length > 0 && row < earlier->graph->n_nodes; row++)
+    propose (earlier, row, earlier->graph->nodes[row].shown_id);
   pair_candidates (self, TRUE);
+}
+
+/* A compiler that shows one number and writes another keeps that one through all phases. */
+static gboolean
+has_lasting_ids (const WeftGraph *graph)
+{
+  for (guint32 row = 0; row < graph->n_nodes; row++)
+    if (graph->nodes[row].id != graph->nodes[row].shown_id)
+      return TRUE;
+
+  return FALSE;
+}
+
+static gboolean
+can_trust_ids (Pairing *self, WeftCatalog *catalog, const guint32 *namesakes)
+{
+  if (has_lasting_ids (self->sides[BEFORE].graph) || has_lasting_ids (self->sides[AFTER].graph))
+    return TRUE;
+
+  pair_by_former_ids (self, catalog);
+
+  return self->unvisited.length == 0 && !is_renumbered (self, namesakes);
+}
+
+static guint64
+hash_properties (const WeftCatalog *catalog, const WeftGraph *graph, const WeftNode *node)
+{
+  const char *const *incidental = graph->dialect->incidental_keys;
+  gsize count;
+  const WeftProperty *properties = weft_catalog_get_properties (catalog, node->properties, &count);
+  guint64 hash = weft_hash_mix (1, node->label);
+
+  for (gsize i = 0; i < count; i++)
+    if (incidental == NULL
+        || !g_strv_contains (incidental, weft_catalog_get_string (catalog, properties[i].key)))
+      hash += weft_hash_bytes (&properties[i], sizeof properties[i]);
+
+  return hash;
+}
+
+static void
+pair_by_properties (Pairing *self, const WeftCatalog *catalog)
+{
+  for (Side *side = self->sides; side < self->sides + N_SIDES; side++)
+    for (guint32 row = 0; row < side->graph->n_nodes; row++)
+      if (side->partners[row] == WEFT_NONE)
+        propose (side, row, hash_properties (catalog, side->graph, &side->graph->nodes[row]));
+  pair_candidates (self, FALSE);
+  spread (self);
 }
 
 static void
@@ -352,10 +402,9 @@ weft_pair_nodes (WeftCatalog *catalog,
       side->kinds = find_kinds (catalog, side->graph);
     }
 
-  if (are_phases)
-    pair_by_former_ids (&self, catalog);
-
-  *is_by_id = are_phases && self.unvisited.length == 0 && !is_renumbered (&self, namesakes);
+  /* In a listing, an id is only the place of an instruction. */
+  *is_by_id =
+      are_phases && !after->dialect->prefers_blocks && can_trust_ids (&self, catalog, namesakes);
   if (*is_by_id)
     {
       pair_by_ids (&self, namesakes);
@@ -364,6 +413,7 @@ weft_pair_nodes (WeftCatalog *catalog,
     {
       pair_by_surroundings (&self);
       pair_by_labels (&self, FALSE, FALSE);
+      pair_by_properties (&self, catalog);
       pair_by_labels (&self, TRUE, FALSE);
       pair_by_labels (&self, FALSE, TRUE);
     }

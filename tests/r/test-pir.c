@@ -49,7 +49,7 @@ assert_is_sample (WeftTrace *trace)
   g_autofree char *promise = dump_graph (trace, 1);
 
   g_assert_true (weft_trace_is_complete (trace));
-  g_assert_cmpuint (weft_graph_set_get_n_groups (graphs), ==, 1);
+  g_assert_cmpuint (weft_graph_set_get_n_groups (graphs), ==, 2);
   g_assert_cmpstr (weft_trace_get_string (trace, weft_graph_set_get_group (graphs, 0)->name), ==,
                    "count_down[0x55d0000a1000]");
   g_assert_cmpstr (weft_trace_get_string (trace, get_graph (trace, 1)->name), ==,

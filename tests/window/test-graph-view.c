@@ -362,6 +362,25 @@ test_stubs_and_map (Fixture *self, gconstpointer path)
   g_assert_cmpfloat ((double) locate (self, weft_ref_for_node (0, 70)).y, >, height);
 }
 
+static void
+test_selection_follows_instruction (void)
+{
+  g_autofree char *path = weft_test_write ("stages.pir",
+                                           "BB0\n  val?^ %0.0  = LdVar              eEw   x\n  "
+                                           "val?^ %0.1  = LdArg                    0\n"
+                                           "BB0\n  val?^ %0.0  = LdArg                    0\n  "
+                                           "void          Return             l     %0.0\n",
+                                           -1);
+  Fixture self;
+
+  set_up (&self, path);
+  weft_session_select (self.session, weft_ref_for_node (0, 1));
+  press (&self, "period");
+  g_assert_true (
+      weft_ref_equal (weft_session_get_selection (self.session), weft_ref_for_node (1, 0)));
+  tear_down (&self, path);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -392,6 +411,7 @@ main (int argc, char **argv)
               tear_down);
   for (guint i = 0; i < G_N_ELEMENTS (tests); i++)
     g_test_add (tests[i].name, Fixture, tests[i].input, set_up, tests[i].run, tear_down);
+  g_test_add_func ("/graph-view/selection-follows-instruction", test_selection_follows_instruction);
 
   return weft_test_window_run ();
 }

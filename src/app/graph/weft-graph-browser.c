@@ -6,7 +6,9 @@
 
 #include "graph/weft-diff-tables.h"
 #include "graph/weft-graph-outline.h"
+#include "graph/weft-node-pairing.h"
 #include "paint/graph/weft-graph-navigate.h"
+#include "util/weft-id-map.h"
 
 #define MOST_UNDO 20
 
@@ -238,12 +240,61 @@ offer_first_view (WeftGraphBrowser *self)
     _weft_graph_browser_open_next_view (self);
 }
 
+/* Returns 0 for a node that has gone. */
+static WeftStringId
+translate_id (const WeftIdMap *ids, WeftStringId id)
+{
+  return weft_id_map_lookup (ids, id) != WEFT_ID_MAP_MISSING ? weft_id_map_lookup (ids, id) : 0;
+}
+
+/* @array is shared with the history of edits, and each element starts with an id. */
+static void
+translate_ids (const WeftIdMap *ids, GArray **array)
+{
+  g_autoptr (GArray) shared = *array;
+
+  *array = shared != NULL ? g_array_copy (shared) : NULL;
+  for (gsize i = 0; shared != NULL && i < shared->len; i++)
+    {
+      WeftStringId *id = (WeftStringId *) ((*array)->data + i * g_array_get_element_size (shared));
+
+      *id = translate_id (ids, *id);
+    }
+}
+
+/* Where the phase has numbered its nodes afresh, what the user chose follows the nodes. */
+static void
+follow_renumbering (WeftGraphBrowser *self, WeftGraphId id)
+{
+  WeftGraphSet *set = weft_graph_browser_get_set (self);
+  const WeftGraph *before = weft_graph_browser_get_graph (self);
+  const WeftGraph *after = weft_graph_set_get_graph (set, id);
+  g_autofree guint32 *partners = NULL;
+  g_auto (WeftIdMap) ids = { 0 };
+  gboolean is_by_id = TRUE;
+
+  if (before != NULL && before != after && before->group == after->group
+      && (self->selected_id != 0 || self->focus != NULL || self->colours != NULL))
+    partners = weft_pair_nodes (weft_graph_set_get_catalog (set), before, after, TRUE, &is_by_id);
+  if (is_by_id)
+    return;
+
+  for (guint32 row = 0; row < after->n_nodes; row++)
+    if (partners[row] != WEFT_NONE)
+      weft_id_map_insert (&ids, before->nodes[partners[row]].id, after->nodes[row].id);
+
+  self->selected_id = translate_id (&ids, self->selected_id);
+  translate_ids (&ids, &self->focus);
+  translate_ids (&ids, &self->colours);
+}
+
 /* Takes the selected node along. If the phase lacks it, it stays selected for one that has it. */
 void
 weft_graph_browser_go_to_phase (WeftGraphBrowser *self, WeftGraphId graph)
 {
   guint32 row;
 
+  follow_renumbering (self, graph);
   weft_graph_browser_show (self, graph);
   row = weft_graph_find_node (weft_graph_browser_get_graph (self), self->selected_id);
 

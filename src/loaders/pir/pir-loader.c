@@ -59,20 +59,30 @@ sniff (const char *head, gsize length, const char *name)
 }
 
 static WeftGraphGroupId
-get_group (Log *self)
+ensure_group (Log *self, WeftGraphGroupId parent, const char *text)
 {
-  WeftStringId name =
-      self->function != 0 ? self->function : weft_catalog_add_string (self->catalog, self->file);
-  WeftGraphGroupId group = weft_id_map_lookup (&self->groups, name);
+  WeftStringId name = weft_catalog_add_string (self->catalog, text);
+  WeftGraphGroupId group = weft_id_map_lookup (&self->groups, weft_id_pair (parent, name));
 
   if (group == WEFT_ID_MAP_MISSING)
     {
-      group =
-          weft_graph_store_add_group (weft_builder_get_graphs (self->builder), WEFT_NONE, name, 0);
-      weft_id_map_insert (&self->groups, name, group);
+      group = weft_graph_store_add_group (weft_builder_get_graphs (self->builder), parent, name, 0);
+      weft_id_map_insert (&self->groups, weft_id_pair (parent, name), group);
     }
 
   return group;
+}
+
+/* A promise has a group of its own, since its stages follow each other and not the body. */
+static WeftGraphGroupId
+get_group (Log *self)
+{
+  WeftGraphGroupId function = ensure_group (
+      self, WEFT_NONE,
+      self->function != 0 ? weft_catalog_get_string (self->catalog, self->function) : self->file);
+  g_autofree char *promise = g_strdup_printf ("Promise %lld", (long long) self->promise);
+
+  return self->promise < 0 ? function : ensure_group (self, function, promise);
 }
 
 static WeftStringId
@@ -203,7 +213,10 @@ read_line (const WeftLine *line, gpointer user_data, GError **error)
 
   /* Bare bodies have nothing between them. */
   if (self->function == 0 && repeats_first_heading (self, text))
-    end_body (self);
+    {
+      end_body (self);
+      self->promise = -1;
+    }
 
   /* Stages that print bytecode or LLVM IR have no such heading. */
   if (self->text->len == 0 && !pir_is_block_heading (text))
