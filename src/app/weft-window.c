@@ -329,6 +329,7 @@ forget_input (WeftWindow *self)
   g_clear_object (&self->watch);
   g_clear_pointer (&self->files, g_ptr_array_unref);
   g_clear_pointer (&self->options, g_hash_table_unref);
+  self->has_new_options = FALSE;
 }
 
 static WeftWindow *

@@ -2,6 +2,8 @@
 
 #include "query/weft-aggregator.h"
 
+#include <math.h>
+
 #include "query/weft-field-column.h"
 #include "query/weft-groups.h"
 #include "query/weft-results.h"
@@ -340,6 +342,8 @@ deviate (WeftAggregator *self, guint32 slot, guint32 group, const WeftField *val
   feed_group (self, &(Feed){ .slot = slot, .step = STEP_FIRST }, group, *value);
   first = weft_field_column_get (&self->slots[slot], group);
   distance = weft_field_real (0, weft_field_to_double (value) - weft_field_to_double (&first));
+  if (first.type == value->type && first.type != WEFT_FIELD_REAL && fabs (distance.real) < 0x1p62)
+    distance.real = (double) (gint64) (value->number - first.number);
   feed_group (self, &(Feed){ .slot = slot + 1, .step = STEP_ADD }, group, distance);
   feed_group (self, &(Feed){ .slot = slot + 2, .step = STEP_ADD_SQUARE }, group, distance);
 }

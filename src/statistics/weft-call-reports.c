@@ -7,6 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "statistics/weft-call-stats.h"
+#include "util/weft-error.h"
 #include "util/weft-path-tree.h"
 
 /* Each path gives a row for each of its callers, so deep recursion would cost its square. */
@@ -225,6 +226,9 @@ _weft_report_callers (WeftReport *self,
 
   if (stats == NULL)
     return FALSE;
+  if (stats->has_only_totals)
+    return weft_fail (error, WEFT_ERROR_UNSUPPORTED,
+                      _ ("This metric has no self times to split up among callers"));
   if (stats->detail == WEFT_DETAIL_CALLER)
     self->note = g_strdup (_ ("There are too many call paths, so only direct callers are shown. "
                               "Narrow the range to see more"));

@@ -39,6 +39,14 @@
   "__rec=node,id=15,attr=8,data=min#inclusive#sum#time.duration,parent=14\n"                       \
   "__rec=node,id=16,attr=13,data=main\n__rec=node,id=17,attr=13,data=wait,parent=16\n"             \
   "__rec=ctx,ref=16,attr=15,data=8\n__rec=ctx,ref=17,attr=15,data=2\n"
+#define LOAD(n, name) "  val?^ %0." #n "  = LdVar              eEw   " name "\n"
+#define RETURN(n) "  void          Return             l     %0." #n "\n"
+#define PHI(id, input)                                                                             \
+  METHOD ("f", "<graph name='g'><nodes>" NODE (id, "Phi(" input ")", "")                           \
+                   NODE (input, "Const", "") "</nodes><edges><edge from='" input "' to='" id       \
+                                             "' index='0'/></edges></graph>")
+#define FLOW(end, id, pid, time)                                                                   \
+  "{'ph':'" end "','bp':'e','id':" #id ",'name':'l','pid':" #pid ",'ts':" #time "},"
 #define PIR_BODY                                                                                   \
   "BB0\n  val?^ %0.0  = LdArg                    0\n  void          Return             l     "     \
   "%0.0\n"
@@ -72,6 +80,16 @@ static const Case cases[] = {
     { "[" VALUE ("4611686018427387904") VALUE ("4611686018427387904") },
     "query 'select avg(v) format expand'",
     "=4611686018427387904",
+    0 },
+  { "huge-sum-as-stream",
+    { "[" VALUE ("9000000000000000000") VALUE ("9000000000000000000") },
+    "query 'select sum(v) format cali'",
+    "has outgrown",
+    1 },
+  { "variance-of-stamps",
+    { "[" VALUE ("1700000000000000001") VALUE ("1700000000000000002") },
+    "query 'select variance(v) format expand'",
+    "=0.250000\n",
     0 },
   { "truncate",
     { "[" VALUE ("1700000000000000013") },
@@ -153,12 +171,57 @@ static const Case cases[] = {
     0 },
   { "allocation", { TWO_RANKS ("MPI_Alloc_mem", 0, 900000) }, "diagnose", "No findings", 0 },
   { "datatype", { TWO_RANKS ("MPI_Type_create_struct", 0, 900000) }, "diagnose", "No findings", 0 },
+  { "file-access",
+    { TWO_RANKS ("MPI_File_write_all", 0, 900000) SPAN ("MPI_Wtime", 1000000, 1, "'pid':0") },
+    "diagnose",
+    "At barriers and other collectives",
+    0 },
+  { "inner-call",
+    { TWO_RANKS ("MPI_Barrier", 0, 900000) SPAN ("malloc", 500000, 1, "'pid':0") },
+    "diagnose",
+    "900.0 ms  At barriers and other collectives",
+    0 },
+  { "thread-barrier",
+    { "[" SPAN ("work", 0, 100, "'tid':1") SPAN ("OpenMP implicit barrier", 0, 100, "'tid':2") },
+    "diagnose",
+    " 50.0%  Load balance",
+    0 },
+  { "join",
+    { "[" SPAN ("pthread_join", 0, 100, "'tid':1") SPAN ("work", 0, 90, "'tid':2") },
+    "diagnose",
+    "90.00 µs  For other threads",
+    0 },
+  { "device-of-its-own",
+    { "[" SPAN ("cudaLaunchKernel", 0, 2, "'pid':1") FLOW ("s", 1, 1, 1)
+          SPAN ("cudaDeviceSynchronize", 2, 98, "'pid':1")
+              SPAN ("gemm", 3, 95, "'cat':'kernel','pid':2")
+                  FLOW ("f",
+                        1,
+                        2,
+                        3) "{'ph':'M','name':'process_labels','pid':2,'args':{'labels':'GPU 0'}}" },
+    "diagnose",
+    "For devices",
+    0 },
+  { "late-start-of-a-chain",
+    { "[" RANK (0) RANK (1) RANK (2) SPAN ("MPI_Send", 900000, 2, "'pid':0")
+          FLOW ("s", 1, 0, 900001) SPAN ("MPI_Recv", 0, 900004, "'pid':1") FLOW ("f", 1, 1, 900003)
+              SPAN ("MPI_Send", 900005, 2, "'pid':1") FLOW ("s", 2, 1, 900006)
+                  SPAN ("MPI_Recv", 0, 900009, "'pid':2") FLOW ("f", 2, 2, 900008) },
+    "diagnose",
+    "late; 2 ranks waited 1.80 s",
+    0 },
   { "late-start",
     { TWO_RANKS ("MPI_Init", 899999, 1) },
     "diagnose",
     "started 900 ms late; 1 rank waited 900 ms",
     0 },
 
+  { "second-document",
+    { "<graphDocument><properties><p name='vm'>a</p></properties>" FOO ("1") "</graphDocument>",
+      "<graphDocument><properties><p name='vm'>b</p></properties>" BAR ("2") "</graphDocument>" },
+    "export --format igv-xml",
+    ">b</p>",
+    0 },
   { "methods-in-other-order",
     { DUMP (FOO ("1") BAR ("2")), DUMP (BAR ("7") FOO ("8")) },
     "diff --format=csv",
@@ -172,12 +235,45 @@ static const Case cases[] = {
     "diff --format=csv --node 54",
     "after,changed,,19 CallDirect",
     0 },
+  { "nested-groups",
+    { DUMP (METHOD ("1%:f", FOO ("")) METHOD ("2%:g", METHOD (":foo", GRAPH ("parse", "")))),
+      DUMP (METHOD ("3%:g", METHOD (":foo", GRAPH ("parse", ""))) METHOD ("4%:f", FOO (""))) },
+    "diff --format=csv",
+    "parse,1,0,0,0,0,0,0,0\nparse,0,1,0,0,0,0,0,0\n",
+    0 },
+  { "ids-in-labels",
+    { DUMP (PHI ("1", "2")), DUMP (PHI ("11", "12")) },
+    "diff --format=csv",
+    "g,0,0,0,0,0,0,0,0\n",
+    0 },
+  { "moved-instructions",
+    { "BB0\n" LOAD (0, "x") LOAD (1, "y") RETURN (1) "BB0\n" LOAD (0, "y") RETURN (0) },
+    "diff --format=csv --graph 1",
+    "after\nremoved,node,%0.0 LdVar,,,\n",
+    0 },
+  { "promise-is-no-phase",
+    { PIR_BODY "Prom 0:\n" PIR_BODY PIR_BODY },
+    "diff --format=csv",
+    "PIR,0,2,0,0,0,0,0,0\n",
+    0 },
   { "bare-bodies", { PIR_BODY PIR_BODY }, "info", "Graphs: 2", 0 },
   { "silent-host",
     { "=== one ===\na {'a':1}\nx\n=== two ===\na {'a':1}\nx\n",
       "=== one ===\n=== two ===\nb {'a':1,'b':1}\nx\n" },
     "info --option execution=2",
     "Messages: 1",
+    0 },
+  { "host-without-heading",
+    { "=== two ===\nb {'a':1,'b':1}\nx\n",
+      "=== one ===\na {'a':1}\nx\n=== two ===\na {'a':1}\nx\n" },
+    "info --option execution=2",
+    "Messages: 1",
+    0 },
+  { "overlap",
+    { "[" SPAN ("main", 0, 300, "'pid':1") SPAN ("a", 0, 100.001, "'pid':1")
+          SPAN ("b", 100, 100, "'pid':1") SPAN ("child", 110, 80, "'pid':1") },
+    "query 'select path where name=child'",
+    "b/child",
     0 },
   { "pop-aside",
     { PAJE_STATES },
@@ -257,6 +353,22 @@ test_notes_leave_room (void)
   g_assert_true (weft_test_has_diagnostic (trace, "the loss"));
 }
 
+static void
+test_extract_of_a_gap (void)
+{
+  g_autofree char *path = write_input (
+      "gap.json", "[" SPAN ("a", 0, 100, "'pid':1") SPAN ("b", 500, 100, "'pid':1")
+                      FLOW ("s", 1, 1, 510) SPAN ("c", 520, 400, "'pid':2") FLOW ("f", 1, 2, 530));
+  g_autofree char *folder = weft_test_scratch_path ("gap");
+  g_auto (WeftTestRun) run = weft_test_run_cli ("export", "--format=otf2", "--from=200us",
+                                                "--to=700us", "-o", folder, path, NULL);
+  g_autoptr (WeftTrace) extract = weft_test_load (folder);
+
+  g_assert_cmpint (weft_trace_get_duration (extract), ==, 500000);
+  g_assert_cmpuint (weft_trace_get_counts (extract)->messages, ==, 1);
+  g_assert_cmpuint (weft_trace_get_lane_info (extract, 0)->rank, ==, WEFT_NONE);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -270,6 +382,7 @@ main (int argc, char **argv)
     }
   g_test_add_func ("/answers/link-to-sibling", test_link_to_sibling);
   g_test_add_func ("/answers/notes-leave-room", test_notes_leave_room);
+  g_test_add_func ("/answers/extract-of-a-gap", test_extract_of_a_gap);
 
   return g_test_run ();
 }

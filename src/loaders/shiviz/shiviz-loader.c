@@ -17,6 +17,8 @@
 #define MAX_SIZE G_MAXINT
 #define PREVIEW_SIZE (256 << 10)
 
+#define LEAST_TEXT 1024
+
 typedef struct
 {
   const char *name;
@@ -57,7 +59,8 @@ sniff (const char *head, gsize length, const char *name)
 
   if (is_pattern (start, strcspn (start, "\n")))
     return WEFT_CONFIDENCE_CERTAIN;
-  if (strlen (head) < length)
+  /* A log may be damaged further on. */
+  if (strlen (head) < MIN (length, LEAST_TEXT))
     return WEFT_CONFIDENCE_NONE;
 
   /* Any JSON or XML may hold an object of numbers. */
@@ -143,6 +146,58 @@ compare_executions (gconstpointer a, gconstpointer b)
   return WEFT_COMPARE (((const Part *) a)->execution, ((const Part *) b)->execution);
 }
 
+static char *
+dup_title (const Part *part)
+{
+  return g_strndup (part->title.start != NULL ? part->title.start : "",
+                    shiviz_text_get_length (part->title));
+}
+
+/* Maps each title in @log to its place, unless one is there twice. */
+static gboolean
+list_titles (const Reader *self, const Log *log, GHashTable *places)
+{
+  for (const Part *part = (Part *) self->parts->data;
+       part < (Part *) self->parts->data + self->parts->len; part++)
+    if (part->log == log
+        && !g_hash_table_insert (places, dup_title (part), GUINT_TO_POINTER (part->execution)))
+      return FALSE;
+
+  return TRUE;
+}
+
+/* Titles say more than places, if the fullest log has them all. GoVector's differ between hosts. */
+static void
+align_by_titles (Reader *self)
+{
+  g_autoptr (GHashTable) places = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autofree guint *aligned = g_new (guint, self->parts->len);
+  Part *parts = (Part *) self->parts->data;
+  const Log *fullest = NULL;
+
+  for (guint i = 0, count = 0, most = 0; i < self->parts->len; i++)
+    {
+      count = i > 0 && parts[i].log == parts[i - 1].log ? count + 1 : 1;
+      fullest = count > most ? parts[i].log : fullest;
+      most = MAX (most, count);
+    }
+  if (!list_titles (self, fullest, places))
+    return;
+
+  for (guint i = 0; i < self->parts->len; i++)
+    {
+      g_autofree char *title = dup_title (&parts[i]);
+      gpointer place;
+
+      if (!g_hash_table_lookup_extended (places, title, NULL, &place))
+        return;
+      aligned[i] = GPOINTER_TO_UINT (place);
+    }
+
+  for (guint i = 0; i < self->parts->len; i++)
+    parts[i].execution = aligned[i];
+}
+
 /* Leaves out those that no file has a clock in. */
 static void
 number_executions (Reader *self)
@@ -214,6 +269,7 @@ read_logs (Reader *self, GError **error)
   for (guint i = 0; i < self->logs->len; i++)
     if (!split_log (self, &g_array_index (self->logs, Log, i), error))
       return FALSE;
+  align_by_titles (self);
   number_executions (self);
 
   return TRUE;

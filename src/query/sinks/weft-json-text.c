@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "util/weft-format.h"
+
 /* These formats drop control characters other than a newline. */
 void
 weft_json_text_append_string (GString *text, const char *value)
@@ -15,7 +17,9 @@ weft_json_text_append_string (GString *text, const char *value)
     {
       if (*p == '\\' || *p == '"' || *p == '\n')
         g_string_append_c (text, '\\');
-      if (*p == '\n' || (guchar) *p >= ' ')
+      if (weft_is_high_control (p))
+        g_string_append_printf (text, "\\u%04x", (guchar) * ++p);
+      else if (*p == '\n' || (guchar) *p >= ' ')
         g_string_append_c (text, *p == '\n' ? 'n' : *p);
     }
   g_string_append_c (text, '"');

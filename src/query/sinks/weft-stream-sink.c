@@ -2,7 +2,11 @@
 
 #include "config.h"
 
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
 #include "query/sinks/weft-sink.h"
+#include "util/weft-error.h"
 #include "util/weft-format.h"
 
 typedef struct
@@ -12,6 +16,19 @@ typedef struct
   WeftVector waiting;
   WeftAttributeId next_attribute; /* %WEFT_NONE unless every record is written as it came */
 } StreamSink;
+
+/* A sum of integers that went on as a real would read back as its first digit. */
+static void
+check_type (WeftPrinter *printer, const WeftField *field)
+{
+  const WeftAttribute *attribute = weft_printer_get_attribute (printer, field->attribute);
+
+  if (field->type == WEFT_FIELD_REAL && attribute->type != WEFT_FIELD_REAL
+      && fabs (field->real) >= 0x1p63 && printer->error == NULL)
+    weft_fail (&printer->error, WEFT_ERROR_LIMIT,
+               _ ("“%s” has outgrown the 64 bits of a Caliper stream. Choose another FORMAT"),
+               attribute->name);
+}
 
 static void
 append_value (GString *text, const WeftField *field)
@@ -109,7 +126,10 @@ write_record (StreamSink *self, const char *head, const WeftRecord *record)
   for (guint32 i = 0; i < record->n_fields; i++)
     append_id (text, i == 0 ? ",attr" : "", get_definition (self, &record->fields[i]));
   for (guint32 i = 0; i < record->n_fields; i++)
-    append_value (g_string_append (text, i == 0 ? ",data" : ""), &record->fields[i]);
+    {
+      check_type (self->sink.printer, &record->fields[i]);
+      append_value (g_string_append (text, i == 0 ? ",data" : ""), &record->fields[i]);
+    }
   g_string_append_c (text, '\n');
 }
 
