@@ -168,7 +168,7 @@ weft_cli_export (WeftCall *call, GError **error)
                                  (const char *const *) ids, &chosen, error))
     return FALSE;
 
-  if ((self.groups != NULL && !g_str_equal (self.format, "igv-xml"))
+  if ((self.groups != NULL && g_strcmp0 (self.format, "igv-xml") != 0)
       || (self.graph.graph != NULL
           && (chosen >= G_N_ELEMENTS (formats) || formats[chosen].write == write_messages)))
     return weft_fail (error, WEFT_ERROR_USAGE, _ ("%s does not apply to the format “%s”"),

@@ -187,14 +187,14 @@ note_change (const Comparison *self,
   const WeftNode *earlier = &self->diff.before->nodes[pair.before];
   const WeftNode *later = &self->diff.after->nodes[pair.after];
 
-  if (only == NULL && have_equal_values (self->catalog, before, after))
+  if (before != NULL && after != NULL && have_equal_values (self->catalog, before, after))
     return;
 
   /* One format states as a property the label that another makes up. */
   if (only != NULL)
     change.is_incidental |= only->type == WEFT_VALUE_STRING
                             && only->number == (only == before ? earlier : later)->label;
-  else if (is_caption (self, earlier, before) && is_caption (self, later, after))
+  else if (before != NULL && is_caption (self, earlier, before) && is_caption (self, later, after))
     change.is_incidental |= have_equal_texts (self, pair, before->number, after->number);
 
   g_array_append_val (changes, change);
