@@ -163,11 +163,18 @@ on_diagnosed (WeftDiagnosisBar *self, WeftDiagnostician *diagnostician)
 static void
 weft_diagnosis_bar_dispose (GObject *object)
 {
-  g_clear_handle_id (&WEFT_DIAGNOSIS_BAR (object)->rest_id, g_source_remove);
-  weft_job_slot_clear (&WEFT_DIAGNOSIS_BAR (object)->slot);
-  adw_bin_set_child (ADW_BIN (object), NULL);
-  gtk_widget_dispose_template (GTK_WIDGET (object), WEFT_TYPE_DIAGNOSIS_BAR);
-  g_clear_object (&WEFT_DIAGNOSIS_BAR (object)->session);
+  WeftDiagnosisBar *self = WEFT_DIAGNOSIS_BAR (object);
+
+  /* GTK 4.8 may leak a popover that was hidden with the focus. That must not keep the trace. */
+  if (g_steal_pointer (&self->profile) != NULL)
+    gtk_popover_set_child (gtk_menu_button_get_popover (GTK_MENU_BUTTON (self->profile_button)),
+                           NULL);
+
+  g_clear_handle_id (&self->rest_id, g_source_remove);
+  weft_job_slot_clear (&self->slot);
+  adw_bin_set_child (ADW_BIN (self), NULL);
+  gtk_widget_dispose_template (GTK_WIDGET (self), WEFT_TYPE_DIAGNOSIS_BAR);
+  g_clear_object (&self->session);
 
   G_OBJECT_CLASS (weft_diagnosis_bar_parent_class)->dispose (object);
 }
