@@ -115,6 +115,15 @@ code_lanes (WeftContents *self, WeftCodec *codec)
     }
 }
 
+static void
+code_range (WeftRange *range, WeftCodec *codec)
+{
+  WeftTime duration;
+
+  WEFT_CODE (codec, *range);
+  codec->has_failed |= __builtin_sub_overflow (range->end, range->begin, &duration);
+}
+
 void
 _weft_contents_code (WeftContents *self, WeftCodec *codec)
 {
@@ -129,7 +138,7 @@ _weft_contents_code (WeftContents *self, WeftCodec *codec)
   WEFT_CODE (codec, self->is_complete);
   WEFT_CODE (codec, self->has_events);
   WEFT_CODE (codec, self->categories);
-  WEFT_CODE (codec, self->range);
+  code_range (&self->range, codec);
   WEFT_CODE (codec, self->counts);
 
   WEFT_CODE_INLINE (codec, self->collectives, self->n_collectives);

@@ -10,6 +10,7 @@
 #include "index/answers.h"
 #include "index/weft-index.h"
 #include "loading/weft-option.h"
+#include "model/weft-trace-coding.h"
 #include "support/weft-test-program.h"
 
 static char *samples;
@@ -315,6 +316,34 @@ test_many_lanes (void)
     g_assert_cmpint (weft_trace_get_lane (trace, lane)->tracks[0].times[1], ==, 1000 * (lane + 1));
 }
 
+static void
+test_impossible_range (void)
+{
+  static const WeftRange range = { 1234567, 7654321 };
+  g_autoptr (WeftBuilder) builder = weft_builder_new ("");
+  g_autoptr (GPtrArray) attachments = g_ptr_array_new ();
+  g_autoptr (WeftArena) arena = weft_arena_new ();
+  g_auto (WeftCodec) writer = weft_codec_for_writing (NULL);
+  g_autoptr (WeftTrace) trace = NULL;
+  char *coded;
+
+  weft_builder_include_range (builder, range);
+  trace = weft_builder_finish (builder, NULL);
+  weft_trace_write (trace, &writer);
+  coded = memmem (writer.output.data, writer.output.length, &range, sizeof range);
+  g_assert_nonnull (coded);
+
+  for (int is_damaged = FALSE; is_damaged <= TRUE; is_damaged++)
+    {
+      g_auto (WeftCodec) reader =
+          weft_codec_for_reading (writer.output.data, writer.output.length, NULL, arena);
+      g_autoptr (WeftTrace) copy = weft_trace_read (&reader, "", attachments);
+
+      g_assert_cmpint (copy == NULL, ==, is_damaged);
+      memcpy (coded, &(WeftTime){ G_MININT64 }, sizeof (WeftTime));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -342,6 +371,7 @@ main (int argc, char **argv)
   g_test_add_func ("/index/compares-with-unindexed", test_compares_with_unindexed);
   g_test_add_func ("/index/own-loader-changes", test_own_loader_changes);
   g_test_add_func ("/index/refusals", test_refusals);
+  g_test_add_func ("/index/impossible-range", test_impossible_range);
   g_test_add_func ("/index/many-lanes", test_many_lanes);
   g_test_add_func ("/index/random-programs", test_random_programs);
 
