@@ -51,6 +51,7 @@ typedef enum
 {
   WEFT_COUNTER_ABSOLUTE,    /* a level, which holds until the next sample */
   WEFT_COUNTER_ACCUMULATED, /* a running total, drawn as its rate */
+  WEFT_COUNTER_TRAILING,    /* a level, which has held since the previous sample */
 } WeftCounterMode;
 
 typedef struct

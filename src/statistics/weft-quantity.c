@@ -22,7 +22,7 @@ is_level (WeftTrace *trace, WeftCounterId counter)
 {
   return counter < WEFT_QUANTITY_TIME
          && weft_catalog_get_counter (weft_trace_get_catalog (trace), counter)->mode
-                == WEFT_COUNTER_ABSOLUTE;
+                != WEFT_COUNTER_ACCUMULATED;
 }
 
 /**

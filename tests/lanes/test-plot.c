@@ -327,6 +327,30 @@ test_names_lose_their_scope_first (void)
   g_assert_cmpfloat (draw_name (text, "WWWWWWWWWW", 70), >, 0);
 }
 
+static void
+test_picked_sample_gives_the_level (void)
+{
+  g_autoptr (WeftBuilder) builder = weft_builder_new ("counters");
+  WeftCatalog *catalog = weft_builder_get_catalog (builder);
+  WeftLaneBuilder *lane = weft_builder_open_lane (
+      builder, weft_builder_add_lane (builder, &(WeftLaneInfo) WEFT_LANE_INFO_INIT));
+  WeftCounterId counter =
+      weft_catalog_add_counter (catalog, &(WeftCounter){ .mode = WEFT_COUNTER_TRAILING });
+  g_autoptr (WeftTrace) trace = NULL;
+  g_auto (Picture) picture = { 0 };
+  guint32 row;
+
+  for (WeftTime time = 0; time <= 100; time += 50)
+    weft_lane_builder_add_sample (lane, time, counter, (double) time, 0);
+  trace = weft_builder_finish (builder, NULL);
+  picture = paint (trace, (WeftRange){ 0, 100 }, TRUE);
+  row = weft_row_list_find (picture.scene.rows, WEFT_ROW_COUNTER, 0, 0, 0);
+
+  g_assert_cmpuint (row, !=, WEFT_NONE);
+  g_assert_cmpuint (weft_scene_pick_in_row (&picture.scene, row, WIDTH * 0.25).index, ==, 1);
+  g_assert_cmpuint (weft_scene_pick_in_row (&picture.scene, row, WIDTH * 0.75).index, ==, 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -340,6 +364,7 @@ main (int argc, char **argv)
                         test_arrows_and_their_budget);
   g_test_add_func ("/plot/labels", test_labels);
   g_test_add_func ("/plot/names", test_names_lose_their_scope_first);
+  g_test_add_func ("/plot/picking-samples", test_picked_sample_gives_the_level);
   g_test_add_func ("/plot/picking", test_whatever_is_picked_is_there);
 
   return g_test_run ();

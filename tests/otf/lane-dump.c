@@ -80,6 +80,7 @@ dump_endpoints (WeftTrace *trace, WeftLaneId lane)
 char *
 dump_samples (WeftTrace *trace, WeftLaneId lane)
 {
+  static const char *const modes[] = { "", " in all", " until" };
   const WeftLane *events = weft_trace_get_lane (trace, lane);
   GString *dump = g_string_new (NULL);
 
@@ -90,7 +91,7 @@ dump_samples (WeftTrace *trace, WeftLaneId lane)
           weft_catalog_get_counter (weft_trace_get_catalog (trace), series->counter);
 
       g_string_append_printf (dump, "%s%s: ", weft_trace_get_string (trace, counter->name),
-                              series->mode == WEFT_COUNTER_ACCUMULATED ? " in all" : "");
+                              modes[series->mode]);
       for (guint32 i = 0; i < series->count; i++)
         g_string_append_printf (dump, "%g@%d ", series->values[i], (int) series->times[i]);
     }

@@ -311,7 +311,7 @@ build_counters_and_properties (void)
   weft_lane_builder_leave (lane, 100, name, 0);
   weft_lane_builder_add_span (lane, (WeftRange){ 20, 50 }, name, WEFT_SPAN_ASIDE, 0);
 
-  for (WeftCounterMode mode = 0; mode <= WEFT_COUNTER_ACCUMULATED; mode++)
+  for (WeftCounterMode mode = 0; mode <= WEFT_COUNTER_TRAILING; mode++)
     for (WeftTime time = 0; time <= 100; time += 50)
       weft_lane_builder_add_sample (
           lane, time,
@@ -333,7 +333,9 @@ test_counters_and_properties (void)
   const WeftMarker *markers = weft_trace_get_markers (copy, &count);
   const WeftProperty *entries;
 
-  assert_dump (dump_samples (copy, 0), "size: 1@0 101@20 101@40 size in all: 61@0 101@20 141@40");
+  assert_dump (dump_samples (copy, 0), "size: 1@0 101@20 101@40 size in all: 61@0 101@20 141@40 "
+                                       "size until: 101@0 101@20 201@40");
+  g_assert_cmpfloat (weft_series_get_level (&weft_trace_get_lane (copy, 0)->series[2], 1), ==, 201);
   assert_dump (weft_test_dump_properties (copy, 0, weft_column_get (sets, 0)),
                "begins=before the extract, size=-3, size=0.5, size=4");
   assert_dump (weft_test_dump_properties (copy, 0, weft_column_get (sets, 1)),

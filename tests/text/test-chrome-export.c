@@ -75,6 +75,29 @@ test_overlap_and_text (void)
                           "k=\\");
 }
 
+/* The power of 30 was measured at 3, for the time since 1. */
+static void
+test_trailing_counter (void)
+{
+  g_autofree char *definitions =
+      weft_test_write ("power.0.def", "DTR3b9aca00\nDP1NM\"p\"\nDCNT1G0NM\"power\"P9U\"W\"\n", -1);
+  g_autofree char *events =
+      weft_test_write ("power.1.events", "1\n*1\nCNT1Va\n3\n*1\nCNT1V1e\n9\n*1\nCNT1V32\n", -1);
+  g_autofree char *anchor = weft_test_write ("power.otf", "1:1\n", -1);
+  g_autofree char *json = dup_export ("chrome", anchor);
+  g_autofree char *copy = weft_test_write ("power.json", json, -1);
+  const char *const paths[] = { anchor, copy };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (paths); i++)
+    {
+      g_autoptr (WeftTrace) trace = weft_test_load (paths[i]);
+      const WeftSeries *series = weft_trace_get_lane (trace, 0)->series;
+
+      g_assert_cmpfloat (weft_series_get_level (series, 0), ==, 30);
+      g_assert_cmpfloat (weft_series_get_level (series, 1), ==, 50);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -92,6 +115,7 @@ main (int argc, char **argv)
     }
   g_test_add_func ("/chrome-export/plain-flows", test_plain_flows);
   g_test_add_func ("/chrome-export/overlap-and-text", test_overlap_and_text);
+  g_test_add_func ("/chrome-export/trailing-counter", test_trailing_counter);
 
   return g_test_run ();
 }

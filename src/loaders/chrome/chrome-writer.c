@@ -275,7 +275,10 @@ write_series (Writer *self, const WeftSeries *series)
       if (weft_trace_get_lane_info (self->trace, self->id)->process != self->id)
         add_number (self, "id", self->id + 1);
       open_object (self, "args");
-      weft_json_append_double (add_key (self, "value"), series->values[row]);
+      /* In this format a value always holds until the next one. */
+      weft_json_append_double (
+          add_key (self, "value"),
+          series->values[MIN (row + (series->mode == WEFT_COUNTER_TRAILING), series->count - 1)]);
       close_object (self);
       open_object (self, "weft");
       add_string (self, "unit", weft_catalog_get_string (self->catalog, counter->unit));

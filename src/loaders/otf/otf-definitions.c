@@ -8,6 +8,8 @@
 #include "loaders/otf/otf-archive.h"
 
 #define COUNTER_KIND_AND_SCOPE 0xf
+#define COUNTER_SCOPE 0xc
+#define COUNTER_SINCE_LAST 0x8
 #define COLLECTIVE_TYPE_BARRIER 1
 #define MARKER_TYPE_ERROR 1
 
@@ -217,7 +219,8 @@ define_counter (Reading *self, OtfDefinition *counter)
           .name = counter->name,
           .unit = otf_archive_add_text (self->archive, &self->record, FIELD_UNIT),
           .mode = (counter->detail & COUNTER_KIND_AND_SCOPE) == 0 ? WEFT_COUNTER_ACCUMULATED
-                                                                  : WEFT_COUNTER_ABSOLUTE,
+                  : (counter->detail & COUNTER_SCOPE) == COUNTER_SINCE_LAST ? WEFT_COUNTER_TRAILING
+                                                                            : WEFT_COUNTER_ABSOLUTE,
           .properties = make_properties (self, "group", group),
       });
 }

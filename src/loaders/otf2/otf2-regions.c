@@ -225,7 +225,9 @@ on_metric_member (void *data,
                          .name = member->base.name,
                          .unit = otf2_archive_get_name (self, KIND_STRING, unit),
                          .mode = mode == OTF2_METRIC_ACCUMULATED_START ? WEFT_COUNTER_ACCUMULATED
-                                                                       : WEFT_COUNTER_ABSOLUTE,
+                                 : (mode & OTF2_METRIC_TIMING_MASK) == OTF2_METRIC_TIMING_LAST
+                                     ? WEFT_COUNTER_TRAILING
+                                     : WEFT_COUNTER_ABSOLUTE,
                          .properties = otf2_definition_get_properties (&member->base, self),
                      });
 

@@ -33,7 +33,7 @@ weft_lane_find_call (const WeftLane *self, guint32 endpoint)
   return n_edges == 0 ? WEFT_NONE : weft_track_find_innermost (&self->tracks[0], n_edges - 1);
 }
 
-/* What is drawn from a sample to the next: its value, or for a running total the rate per tick. */
+/* What is drawn from a sample to the next: a value, or for a running total the rate per tick. */
 double
 weft_series_get_level (const WeftSeries *self, guint32 row)
 {
@@ -41,6 +41,8 @@ weft_series_get_level (const WeftSeries *self, guint32 row)
     return self->values[row];
   if (row + 1 == self->count || self->times[row + 1] == self->times[row])
     return NAN;
+  if (self->mode == WEFT_COUNTER_TRAILING)
+    return self->values[row + 1];
 
   return (self->values[row + 1] - self->values[row])
          / (double) (self->times[row + 1] - self->times[row]);

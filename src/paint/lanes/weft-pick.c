@@ -169,8 +169,10 @@ weft_scene_pick_in_row (const WeftScene *self, guint32 row, double x)
           &weft_trace_get_lane (self->trace, own->owner)->series[own->series];
       guint32 n_before = weft_times_count_before (
           series->times, series->count, weft_scene_get_position (self, own->owner, x) + 1);
+      guint32 shown = series->mode == WEFT_COUNTER_TRAILING ? MIN (n_before, series->count - 1)
+                                                            : MAX (n_before, 1) - 1;
 
-      return (WeftRef){ WEFT_REF_SAMPLE, own->owner, own->series, MAX (n_before, 1) - 1 };
+      return (WeftRef){ WEFT_REF_SAMPLE, own->owner, own->series, shown };
     }
 
   found = pick_span (self, own->owner, own->series, own->level, x);

@@ -183,6 +183,7 @@ otf2_writer_get_metric (Otf2Writer *self, WeftCounterId counter)
   DEFINE (self, MetricMember, id, otf2_writer_get_string (self, own->name),
           otf2_writer_get_string (self, description), OTF2_METRIC_TYPE_OTHER,
           own->mode == WEFT_COUNTER_ACCUMULATED ? OTF2_METRIC_ACCUMULATED_START
+          : own->mode == WEFT_COUNTER_TRAILING  ? OTF2_METRIC_ABSOLUTE_LAST
                                                 : OTF2_METRIC_ABSOLUTE_NEXT,
           OTF2_TYPE_DOUBLE, OTF2_BASE_DECIMAL, 0, otf2_writer_get_string (self, own->unit));
   DEFINE (self, MetricClass, id, 1, &id, OTF2_METRIC_ASYNCHRONOUS, OTF2_RECORDER_KIND_CPU);

@@ -148,15 +148,15 @@ list_instants (Stream *self)
                       .n_edges = count_edges_before (self, instants->times[row], WEFT_NONE) });
 }
 
-/* A level holds until the lane ends, and a running total is known up to its last sample. */
+/* A plain level holds until the lane ends. Other counters are known up to their last samples. */
 static void
 list_samples (Stream *self, guint32 index)
 {
   const WeftSeries *series = &self->lane->series[index];
   guint32 first = weft_times_count_before (series->times, series->count, self->range.begin);
   guint32 end = weft_times_count_before (series->times, series->count, self->range.end + 1);
-  WeftTime last = series->mode == WEFT_COUNTER_ACCUMULATED ? series->times[series->count - 1]
-                                                           : self->lane->range.end;
+  WeftTime last = series->mode != WEFT_COUNTER_ABSOLUTE ? series->times[series->count - 1]
+                                                        : self->lane->range.end;
 
   if (first > 0 && last >= self->range.begin
       && (first == series->count || series->times[first] > self->range.begin))
@@ -244,6 +244,8 @@ write_sample (Stream *self, const Item *item, OTF2_TimeStamp stamp)
   else if (series->mode == WEFT_COUNTER_ACCUMULATED)
     value.floating_point += weft_series_get_level (series, item->row)
                             * (double) (item->time - series->times[item->row]);
+  else
+    value.floating_point = weft_series_get_level (series, item->row);
 
   RECORD (self->writer, self->events, Metric, stamp,
           otf2_writer_get_metric (self->writer, series->counter), 1,
