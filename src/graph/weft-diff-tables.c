@@ -165,20 +165,22 @@ pair_alike (const WeftGraphSet *before,
 
   for (WeftGraphId id = 0; id < weft_graph_set_get_n_graphs (before); id++)
     {
-      g_autofree char *key = dup_key (before, id, likeness);
+      g_autofree char *key = is_taken[id] ? NULL : dup_key (before, id, likeness);
+
+      if (key == NULL)
+        continue;
 
       if (!g_hash_table_contains (unpaired, key))
         g_hash_table_insert (unpaired, g_strdup (key), g_queue_new ());
-      if (!is_taken[id])
-        g_queue_push_tail (g_hash_table_lookup (unpaired, key), GUINT_TO_POINTER (id));
+      g_queue_push_tail (g_hash_table_lookup (unpaired, key), GUINT_TO_POINTER (id));
     }
 
   for (WeftGraphId id = 0; id < weft_graph_set_get_n_graphs (after); id++)
     {
-      g_autofree char *key = dup_key (after, id, likeness);
-      GQueue *alike = g_hash_table_lookup (unpaired, key);
+      g_autofree char *key = partners[id] == WEFT_NONE ? dup_key (after, id, likeness) : NULL;
+      GQueue *alike = key != NULL ? g_hash_table_lookup (unpaired, key) : NULL;
 
-      if (partners[id] == WEFT_NONE && alike != NULL && !g_queue_is_empty (alike))
+      if (alike != NULL && !g_queue_is_empty (alike))
         {
           partners[id] = GPOINTER_TO_UINT (g_queue_pop_head (alike));
           is_taken[partners[id]] = TRUE;

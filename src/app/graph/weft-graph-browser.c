@@ -244,7 +244,9 @@ offer_first_view (WeftGraphBrowser *self)
 static WeftStringId
 translate_id (const WeftIdMap *ids, WeftStringId id)
 {
-  return weft_id_map_lookup (ids, id) != WEFT_ID_MAP_MISSING ? weft_id_map_lookup (ids, id) : 0;
+  guint32 found = weft_id_map_lookup (ids, id);
+
+  return found != WEFT_ID_MAP_MISSING ? found : 0;
 }
 
 /* @array is shared with the history of edits, and each element starts with an id. */
