@@ -71,7 +71,6 @@ void
 weft_place_restore (WeftWorkspace *workspace, GVariant *place)
 {
   WeftSession *session = weft_workspace_get_session (workspace);
-
   gboolean shows_raw_clocks;
   guint32 fingerprint;
   const char *view;

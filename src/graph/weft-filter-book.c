@@ -72,7 +72,6 @@ read_rule (WeftFilterBook *self, const char *group, GError **error)
   const char *action = read_string (self, group, "action");
   const char *colour = read_string (self, group, "colour");
   WeftGraphRule rule = { .title = read_string (self, group, "title"), .is_default = TRUE };
-
   guint index = 0;
 
   rule.nodes = (WeftNodeCondition){ read_string (self, group, "property"),

@@ -86,9 +86,8 @@ typedef struct
   WeftQuery *query;
   const char *text;
   const char *next;
-  const char *token;
-  const char *open_quote;
-  /* a word that has taken the rest of the text */ /* where the last word or sign began */
+  const char *token;      /* where the last word or sign began */
+  const char *open_quote; /* a word that has taken the rest of the text */
   WeftQueryPlace fault;
   GError **error;
 } Parser;

@@ -409,7 +409,6 @@ static void
 visit_device_gap (LaneSearch *self, guint32 n_edges)
 {
   const WeftTime *times = self->lane->tracks[0].times;
-
   Needs needs = begin_needs (
       self, n_edges > 0 ? times[n_edges - 1] : weft_clock_to_recorded (self->causal->clock, 0),
       times[n_edges]);

@@ -315,7 +315,6 @@ draw_highlights (WeftLaneCanvas *self, cairo_t *cr, const WeftRange *measured)
                         WEFT_EMPHASIS_SELECTION);
 }
 
-/* What stands around the plot is drawn while the plot is being painted. */
 /* Many lanes that were just folded or fitted need new sheets, which waiting would not bring. */
 static GTimeSpan
 get_plot_time (WeftLaneCanvas *self)
@@ -333,6 +332,7 @@ get_plot_time (WeftLaneCanvas *self)
   return PLOT_TIME;
 }
 
+/* What stands around the plot is drawn while the plot is being painted. */
 static void
 weft_lane_canvas_draw (WeftCanvas *canvas, cairo_t *cr, int width, int height)
 {
